@@ -1,0 +1,112 @@
+"""The `list`, `show` and `snapshot` commands."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from . import facts, model, writer
+from .config import Settings
+from .console import short_path
+from .errors import OpgenError, near, printable
+from .escape import literal
+from .modelling import model_op
+from .naming import op_names
+from .pipeline import described
+from .selection import matching, select
+from .sources import prose, values
+from .sources.oplist import serialize
+from .sources.registry import load_registry
+from .sources.schema import OpDef
+
+_SAMPLES = {
+    "string": '"..."',
+    "int": "1",
+    "float": "1.0",
+    "bool": "True",
+    "type": "tf.float32",
+    "shape": "[]",
+    "tensor": "[1.0]",
+    "func": "function",
+}
+
+
+def list_ops(settings: Settings) -> None:
+    registry = load_registry(settings)
+    ops = select(registry, settings.selection)
+    if not sys.stdout.isatty():
+        click.echo("\n".join(op.name for op in ops))
+        return
+    width = max(len(op.name) for op in ops)
+    for op in ops:
+        click.echo(f"{op.name:{width}}  {op_names(op.name).shorthand}")
+    click.echo(f"{len(ops)} op(s) from {registry.origin}")
+
+
+def snapshot(settings: Settings, file: Path) -> None:
+    serialize([], file)  # Refuses an unknown suffix before the slow part.
+    registry = load_registry(settings)
+    ops = select(registry, settings.selection)
+    writer.replace_file(file, serialize(ops if settings.prose else prose.without_prose(ops), file))
+    click.echo(f"{short_path(file)}: {len(ops)} op(s) from {printable(registry.origin)}.")
+
+
+def show(settings: Settings, name: str) -> None:
+    registry = load_registry(settings, [name])
+    found = [op for op in registry.ops if name == op.name] or [
+        op for op in registry.ops if name in vars(op_names(op.name)).values()
+    ]
+    if not found:
+        hint = near(name, (op.name for op in registry.ops)) or " Try `opgen list --all`."
+        raise OpgenError(f"{registry.origin} has no op {name!r}.{hint}")
+    opdef = described(found, registry, settings)[0]
+    op = model_op(opdef, "in a library" if opdef.name in registry.libraries else "")
+    parameters = ", ".join(arg.parameter for arg in op.inputs)
+    results = ", ".join(arg.name for arg in op.outputs)
+    blocks = [f"{op.name}({parameters}) -> {results or 'None'}", op.summary, op.description]
+    blocks += [
+        *op.notes,
+        _section("Inputs", [(arg.parameter, arg) for arg in op.inputs]),
+        _section("Outputs", [(arg.accessor, arg) for arg in op.outputs]),
+        _section("Attrs", [(attr.setter, attr) for attr in op.attrs]),
+        "Usage:\n" + "\n".join(f"  {line}" for line in _usage(opdef, op, settings.out.name)),
+    ]
+    if all(other.name != op.name for other in matching(registry, settings.selection)):
+        blocks.append(f"It is not selected. Add it with --include {literal(op.name)}.")
+    text = "\n\n".join(filter(None, [*blocks, op.url]))
+    click.echo("\n".join(map(printable, text.split("\n"))))
+
+
+def _section(title: str, entries: list[tuple[str, Any]]) -> str:
+    lines = [f"{title}:"]
+    for name, entry in entries:
+        lines.append(f"  {name}: {entry.facts}")
+        lines += [f"      {line}" for line in entry.description.splitlines()]
+    return "\n".join(lines) if entries else ""
+
+
+def _usage(opdef: OpDef, op: model.Op, package: str) -> list[str]:
+    pairs = zip(opdef.attr, op.attrs, strict=True)
+    required = [(attr, _sample(raw)) for raw, attr in pairs if facts.is_required(opdef, raw)]
+    setters = "".join(f".{attr.setter}({value})" for attr, value in required)
+    keywords = [f"{attr.parameter}={value}" for attr, value in required]
+    inputs = [arg.parameter for arg in op.inputs if not arg.declaration.endswith(" = ()")]
+    return [
+        f"from {package} import Context, Scope, eager, ops",
+        f"ops.{op.builder}(){setters}.build_instance({', '.join([*inputs, 'scope=Scope()'])})",
+        f"eager.{op.builder}(){setters}.call({', '.join(['Context()', *inputs])})",
+        f"eager.{op.shorthand}({', '.join(inputs + keywords)})",
+    ]
+
+
+def _sample(attr: Any) -> str:
+    kind, least = values.item_kind(attr), values.minimum(attr)
+    item = _SAMPLES[kind]
+    if allowed := values.allowed(attr):
+        item = f"tf.{allowed[0]}" if kind == "type" else literal(allowed[0])
+    if values.is_list(attr):
+        return f"[{', '.join([item] * min(max(least or 1, 1), 8))}]"
+    return item if least is None else str(max(least, 1))

@@ -1,0 +1,162 @@
+"""The command line. Each command imports its own code, so that a run with nothing to do is quick."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from . import __version__
+from .config import DEFAULT_OUT, load_settings, selection_of
+from .errors import OpgenError
+
+DRIFT, FAILURE = 1, 2
+Command = Callable[..., None]
+
+_SOURCE_OPTIONS = [
+    click.option(
+        "--include",
+        metavar="GLOB",
+        multiple=True,
+        help="Select these ops instead of the dataset family. Repeatable.",
+    ),
+    click.option("--exclude", metavar="GLOB", multiple=True, help="Leave these out. Repeatable."),
+    click.option("--all", is_flag=True, default=None, help="Select every public op."),
+    click.option("--oplist", metavar="FILE", help="Read an OpList file instead of TensorFlow."),
+    click.option(
+        "--library",
+        metavar="FILE",
+        multiple=True,
+        help="Load a custom-op library and select its ops. Repeatable.",
+    ),
+    click.option("--python", metavar="EXE", help="Read the TensorFlow of this Python."),
+]
+_OUT_OPTION = click.option(
+    "--out", metavar="DIR", help=f"The package's folder.  [default: {DEFAULT_OUT}]"
+)
+_PROSE_OPTIONS = [
+    click.option(
+        "--prose/--no-prose", default=None, help="Include ops' descriptions.  [default: prose]"
+    ),
+    click.option("--api-defs", metavar="DIR", help="Take descriptions from these ApiDef files."),
+]
+_TEMPLATES_OPTION = click.option(
+    "--templates", metavar="DIR", help="Use these templates in place of those of the same name."
+)
+
+
+def _settings_options(command: Command) -> Command:
+    """Every command takes them all, so that one set of flags serves a whole CI job."""
+    for option in reversed([_OUT_OPTION, *_SOURCE_OPTIONS, *_PROSE_OPTIONS, _TEMPLATES_OPTION]):
+        command = option(command)
+    return command
+
+
+class _Group(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except OpgenError as error:
+            message = str(error)
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            message = f"{place}{error.strerror or error}. Put that right, and retry."
+        except KeyboardInterrupt:
+            message = "Interrupted."
+        click.echo(f"error: {message}", err=True)
+        sys.exit(FAILURE)
+
+
+@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="opgen")
+def main() -> None:
+    """Generates a typed Python package for TensorFlow's ops, to vendor in your project.
+
+    Start with `opgen generate`. Options can also be set in [tool.opgen] of pyproject.toml.
+    The exit status is 1 for drift or a breaking change, and 2 for an error.
+    """
+
+
+@main.command()
+@_settings_options
+@click.option("--force", is_flag=True, help="Replace generated files that were edited by hand.")
+def generate(force: bool, **flags: Any) -> None:
+    """Write the package, or bring it up to date."""
+    from . import vendoring
+
+    vendoring.generate(load_settings(flags), force)
+
+
+@main.command()
+@_settings_options
+def check(**flags: Any) -> None:
+    """Exit 1 if `generate` would change the package."""
+    from . import vendoring
+
+    if not vendoring.check(load_settings(flags)):
+        sys.exit(DRIFT)
+
+
+@main.command()
+@click.argument("old", type=Path)
+@click.argument("new", type=Path, required=False)
+@click.option(
+    "--scan",
+    metavar="PATH",
+    type=Path,
+    multiple=True,
+    help="Report the lines of this Python file or folder that break. Repeatable.",
+)
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["text", "markdown", "github", "json"]),
+    default="text",
+    help="How to write the report.  [default: text]",
+)
+@_settings_options
+def diff(old: Path, new: Path | None, scan: tuple[Path, ...], style: str, **flags: Any) -> None:
+    """Classify the changes from OLD to NEW; exit 1 if any breaks.
+
+    Each is a generated package or an OpList file. NEW defaults to the configured source, usually
+    the installed TensorFlow. With --scan, exit 1 only if scanned code is affected.
+    """
+    from .upgrades import command
+
+    if not command.diff(old, new, load_settings(flags), selection_of(flags), scan, style):
+        sys.exit(DRIFT)
+
+
+@main.command()
+@click.argument("file")
+@_settings_options
+def snapshot(file: str, **flags: Any) -> None:
+    """Save the selected OpDefs, as text (.pbtxt) or binary (.pb)."""
+    from . import browse
+
+    browse.snapshot(load_settings(flags), Path(os.path.abspath(file)))
+
+
+@main.command("list")
+@_settings_options
+def list_ops(**flags: Any) -> None:
+    """List the selected ops."""
+    from . import browse
+
+    browse.list_ops(load_settings(flags))
+
+
+@main.command()
+@click.argument("op")
+@_settings_options
+def show(op: str, **flags: Any) -> None:
+    """Show an op's signature, attrs and usage."""
+    from . import browse
+
+    browse.show(load_settings(flags), op)

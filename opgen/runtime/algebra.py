@@ -1,0 +1,83 @@
+"""How the element structures of datasets combine: batching, windows and common supertypes."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from . import tf_private
+from .elements import Element, remembered
+from .tf_private import flatten, pack, tf
+
+
+@remembered
+def batched(element: Element, size: int | None) -> Element:
+    def batch(spec: Any) -> Any:
+        if not tf_private.can_batch(spec):
+            raise TypeError(f"cannot batch a component of {spec}")
+        return tf_private.batch_spec(spec, size)
+
+    return element.map(batch)
+
+
+@remembered
+def unbatched(element: Element) -> Element:
+    batch_size(element)
+    return element.map(tf_private.unbatch_spec)
+
+
+@remembered
+def batch_size(element: Element) -> int | None:
+    """The size of the first axis, where it is known. Raises if the components have no such axis."""
+    sizes = set()
+    for spec in flatten(element.spec):
+        if not tf_private.can_batch(spec):
+            raise TypeError(f"cannot split a component of {spec}")
+        shape = getattr(spec, "shape", tf.TensorShape(None))
+        if shape.rank == 0:
+            raise ValueError(f"expected components with a first axis, got the scalar {spec}")
+        if shape.rank and shape.as_list()[0] is not None:
+            sizes.add(shape.as_list()[0])
+    if len(sizes) > 1:
+        raise ValueError(f"expected components of one length, got lengths {sorted(sizes)}")
+    return sizes.pop() if sizes else None
+
+
+@remembered
+def windows(element: Element) -> Element:
+    return element.map(tf.data.DatasetSpec)
+
+
+@remembered
+def joined(*parts: Element) -> Element:
+    return Element(tuple(part.spec for part in parts))
+
+
+@remembered
+def common(first: Element, second: Element) -> Element:
+    """The most specific structure that describes the elements of both."""
+    if first is second:
+        return first
+    try:
+        tf.nest.assert_same_structure(first.spec, second.spec)
+        pairs = zip(flatten(first.spec), flatten(second.spec), strict=True)
+        leaves = [ours.most_specific_common_supertype([theirs]) for ours, theirs in pairs]
+    except (TypeError, ValueError):
+        leaves = [None]
+    if any(leaf is None for leaf in leaves):
+        raise TypeError(f"expected elements like {first}, got {second}")
+    spec = pack(first.spec, leaves)
+    return first if spec == first.spec else Element(spec)
+
+
+@remembered
+def split(result: Element, count: int) -> tuple[Element, Element]:
+    """A function's (state, output) pair, where the state has `count` flat components."""
+    spec = result.spec
+    if isinstance(spec, tuple) and len(spec) == 2 and len(Element(spec[0]).types) == count:
+        return Element(spec[0]), Element(spec[1])
+    if isinstance(spec, tuple) and len(spec) == len(result.types) > count:
+        state, output = (
+            part[0] if len(part) == 1 else part for part in (spec[:count], spec[count:])
+        )
+        return Element(state), Element(output)
+    raise TypeError(f"expected a pair of the new state and an output, got {result}")

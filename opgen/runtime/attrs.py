@@ -1,0 +1,288 @@
+"""The kinds of attr: how a value is checked, held, sent to TensorFlow and read back.
+
+A checked value is held in a small hashable form, so that builders compare and key caches cheaply.
+"""
+
+from __future__ import annotations
+
+import inspect
+import math
+import numbers
+import struct
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from .convert import natural_dtype, to_array
+from .errors import describe, wrong_type
+from .tf_private import AttrValue, Dims, EagerTensor, tf
+
+UNSET: Any = ...
+"""Held for an attr that has no value. None is taken: it is the shape of unknown rank."""
+
+
+class FunctionRef:
+    """Holds a function attr's value until a call traces it. Compares by identity."""
+
+    __slots__ = ("_identity", "function")
+
+    def __init__(self, function: Any) -> None:
+        self.function = function
+        self._identity: object = id(function)
+        if isinstance(function, str):
+            self._identity = function
+        elif inspect.ismethod(function):
+            self._identity = (id(function.__self__), id(function.__func__))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, FunctionRef) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+
+def _hold_string(value: Any) -> bytes:
+    if isinstance(value, str):
+        return value.encode("utf-8", "surrogateescape")
+    if isinstance(value, bytes):
+        return bytes(value)
+    raise wrong_type("a str or bytes", value)
+
+
+def _hold_int(value: Any) -> int:
+    if isinstance(value, bool) or not isinstance(value, (int, numbers.Integral)):
+        raise wrong_type("an int", value)
+    number = int(value)
+    if not -(2**63) <= number < 2**63:
+        raise ValueError(f"{describe(value)} is out of range for int64")
+    return number
+
+
+def _hold_float(value: Any) -> bytes:
+    # As bytes, because nan differs from itself and -0.0 equals 0.0.
+    if isinstance(value, bool) or not isinstance(value, (float, numbers.Real)):
+        raise wrong_type("a float", value)
+    try:
+        return struct.pack("<f", float(value))
+    except OverflowError:
+        raise ValueError(f"{describe(value)} is out of range for float32") from None
+
+
+def _hold_bool(value: Any) -> bool:
+    if not isinstance(value, (bool, np.bool_)):
+        raise wrong_type("a bool", value)
+    return bool(value)
+
+
+def _hold_type(value: Any) -> int:
+    if not isinstance(value, tf.DType):
+        if not isinstance(value, (str, type, np.dtype)):
+            raise wrong_type("a tf.DType", value)
+        try:
+            value = tf.as_dtype(value)
+        except TypeError:
+            raise wrong_type("a tf.DType", value) from None
+    return int(value.as_datatype_enum) % 100  # A ref dtype is its base dtype plus 100.
+
+
+def hold_shape(value: Any) -> Dims:
+    if value is None:
+        return None
+    if not isinstance(value, (list, tuple)):
+        if isinstance(value, tf.TensorShape):
+            return None if value.rank is None else tuple(value.as_list())
+        if not (isinstance(value, np.ndarray) and value.ndim == 1):
+            raise wrong_type("a shape such as [None, 3], or [] for a scalar", value)
+    sizes = [-1 if size is None else _hold_int(size) for size in value]
+    if sizes and min(sizes) < -1:
+        raise ValueError(f"expected sizes of 0 or more, or None, got {describe(value)}")
+    if math.prod(filter(None, sizes)).bit_length() > 63:
+        raise ValueError(f"the shape {sizes} has more elements than TensorFlow can count")
+    return tuple([None if size == -1 else size for size in sizes])
+
+
+def _hold_tensor(value: Any) -> bytes:
+    if isinstance(value, EagerTensor):
+        value = tf.make_tensor_proto(value.numpy(), value.dtype)
+    elif isinstance(value, tf.Tensor):
+        raise wrong_type("a constant", value)
+    elif not isinstance(value, type(AttrValue().tensor)):
+        dtype = natural_dtype(value)
+        value = tf.make_tensor_proto(to_array(value, dtype), dtype)
+    return bytes(value.SerializeToString())
+
+
+def _hold_function(value: Any) -> FunctionRef:
+    if isinstance(value, bytes):
+        value = value.decode()
+    if not (callable(value) or isinstance(value, str)):
+        raise wrong_type("a callable, a tf.function or the name of a function", value)
+    return FunctionRef(value)
+
+
+def _same(value: Any) -> Any:
+    return value
+
+
+def _text(held: bytes) -> str:
+    return held.decode("utf-8", "surrogateescape")
+
+
+def _float(held: bytes) -> Any:
+    return struct.unpack("<f", held)[0]
+
+
+def _tensor_proto(held: bytes) -> Any:
+    return type(AttrValue().tensor).FromString(held)
+
+
+@dataclass(frozen=True)
+class Kind:
+    """One kind of attr value. A list attr has the kind of its items."""
+
+    field: str  # The field of AttrValue.
+    hold: Callable[[Any], Any]  # From the user's value; raises TypeError or ValueError.
+    show: Callable[[Any], Any] = _same  # From the held value to a plain one.
+    to_eager: Callable[[Any], Any] = _same
+    to_proto: Callable[[Any], Any] = _same
+    read: Callable[[Any], Any] = _same  # From `Operation.get_attr` to a plain value.
+
+
+KINDS = {
+    "string": Kind("s", _hold_string, show=_text, read=_text),
+    "int": Kind("i", _hold_int),
+    "float": Kind("f", _hold_float, show=_float, to_eager=_float, to_proto=_float),
+    "bool": Kind("b", _hold_bool),
+    "type": Kind("type", _hold_type, show=tf.as_dtype),
+    "shape": Kind(
+        "shape",
+        hold_shape,
+        show=tf.TensorShape,
+        to_eager=lambda dims: None if dims is None else list(dims),
+        to_proto=lambda dims: tf.TensorShape(dims).as_proto(),
+        read=tf.TensorShape,
+    ),
+    "tensor": Kind(
+        "tensor",
+        _hold_tensor,
+        show=lambda held: tf.make_ndarray(_tensor_proto(held)),
+        to_eager=_tensor_proto,
+        to_proto=_tensor_proto,
+        read=tf.make_ndarray,
+    ),
+    # By the time it is sent, a function is held as the name that it is registered under.
+    "func": Kind(
+        "func",
+        _hold_function,
+        show=lambda held: held.function,
+        to_proto=lambda name: {"name": name},
+        read=lambda proto: proto.name,
+    ),
+}
+
+
+class Attr:
+    """An attr of an op, with the limits that its OpDef gives.
+
+    In `default` and `allowed` a dtype is its name, and a tensor is a serialized TensorProto.
+    `allowed` may join dtype names with spaces.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        kind: str,
+        *,
+        default: Any = UNSET,
+        allowed: Sequence[Any] = (),
+        minimum: int | None = None,
+        setter: str = "",
+    ) -> None:
+        self.name = name
+        self.setter = setter or name
+        self.is_list = kind.startswith("list(")
+        self.kind = KINDS[kind.removeprefix("list(").removesuffix(")")]
+        self.minimum = minimum
+        self.allowed = allowed.split() if isinstance(allowed, str) else allowed
+        self._allowed = frozenset(map(self._hold_declared, self.allowed))
+        self.default = default
+        if default is not UNSET:
+            self.default = self.each(self._hold_declared, default, tuple)
+
+    def each(self, convert: Callable[[Any], Any], value: Any, collect: Any = list) -> Any:
+        """Applies `convert` to the value, or to each item if the attr is a list."""
+        return collect(map(convert, value)) if self.is_list else convert(value)
+
+    def hold(self, value: Any) -> Any:
+        """Checks a user's value and returns its held form."""
+        if not self.is_list:
+            held = self.kind.hold(value)
+        elif isinstance(value, (list, tuple)) or _is_other_sequence(value):
+            held = tuple(map(self.kind.hold, value))
+        else:
+            raise wrong_type("a list", value)
+        if self._allowed or self.minimum is not None:
+            self.check(held)
+        return held
+
+    def allows(self, item: Any) -> bool:
+        return not self._allowed or item in self._allowed
+
+    def check(self, held: Any) -> None:
+        """Raises if a held value is outside the attr's limits."""
+        if self.minimum is not None:
+            size = len(held) if self.is_list else held
+            if size < self.minimum:
+                unit = " item(s)" if self.is_list else ""
+                raise ValueError(f"expected at least {self.minimum}{unit}, got {size}")
+        if self._allowed:
+            for item in held if self.is_list else (held,):
+                if item in self._allowed:
+                    continue
+                shown = self.kind.show(item)
+                if self.kind.field == "type":
+                    raise TypeError(f"expected one of {', '.join(self.allowed)}, got {shown.name}")
+                raise ValueError(f"expected one of {list(self.allowed)}, got {shown!r}")
+
+    def show(self, held: Any) -> Any:
+        return self.each(self.kind.show, held)
+
+    def to_proto(self, held: Any) -> Any:
+        value = {self.kind.field: self.each(self.kind.to_proto, held)}
+        return AttrValue(list=value) if self.is_list else AttrValue(**value)
+
+    def serialize(self, held: Any) -> tuple[str, bytes]:
+        """The attr as the C API takes it. Tensors can be large, so they are not remembered."""
+        if self.kind.field == "tensor":
+            return _serialize.__wrapped__(self, held)
+        return _serialize(self, held)
+
+    def _hold_declared(self, item: Any) -> Any:
+        if self.kind.field == "tensor":
+            return item
+        if self.kind.field == "type":
+            return declared_dtype(item)
+        return self.kind.hold(item)
+
+
+@lru_cache(maxsize=256)
+def declared_dtype(name: str) -> int:
+    """The dtype that generated code names. One that this TensorFlow lacks matches no tensor."""
+    try:
+        return int(name) if name.isdigit() else _hold_type(name)
+    except TypeError:
+        return -1
+
+
+def _is_other_sequence(value: Any) -> bool:
+    if isinstance(value, np.ndarray):
+        return value.ndim > 0
+    return isinstance(value, Sequence) and not isinstance(value, (str, bytes, bytearray))
+
+
+@lru_cache(maxsize=2048)
+def _serialize(attr: Attr, held: Any) -> tuple[str, bytes]:
+    return attr.name, attr.to_proto(held).SerializeToString()

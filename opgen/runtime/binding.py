@@ -1,0 +1,78 @@
+"""From a caller's arguments to the tensors and attrs of an op, for graphs and eager calls alike."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from .attrs import UNSET
+from .elements import Element, compatible, refined, show_shapes
+from .errors import dtype_names
+from .functions import attach, missing_attr
+from .inputs import convert_inputs, settle_type_lists
+from .invocation import Call
+from .opdef import Held, Op
+from .rules.table import rule_for
+from .skew import lacking_attrs, skew_error
+from .targets import Target
+
+
+def bind_call(op: Op[Any], held: Held, values: Sequence[Any], target: Target) -> Call:
+    """Converts, infers and checks. Raises TypeError or ValueError for any mistake it can see."""
+    lacking = lacking_attrs(op)
+    call = Call(op, held, values, target)
+    rule = rule_for(op)
+    if rule and rule.prepare:
+        rule.prepare(call)
+    convert_inputs(call)
+    element = rule.infer(call) if rule else None
+    if op.functions:
+        attach(call)
+    if op.type_lists:
+        settle_type_lists(call)
+    if rule:
+        call.kind = rule.output
+        if element or rule.output is not None:
+            call.element = _declare(call, element) if "output_shapes" in op.attr_index else element
+    attrs = call.attrs
+    for index in op.required:
+        if attrs[index] is UNSET and index not in lacking:
+            raise missing_attr(call, op.attrs[index].name)
+    for index in lacking:
+        if held[index] is not UNSET:
+            raise skew_error(op, f"has no such attr as {op.attrs[index].name!r}")
+        attrs[index] = UNSET
+    return call
+
+
+def _declare(call: Call, element: Element | None) -> Element | None:
+    """Fills in `output_types` and `output_shapes`, or checks them where they are set."""
+    op, attrs = call.op, call.attrs
+    types_at, shapes_at = op.attr_index[op.types_attr], op.attr_index["output_shapes"]
+    types, shapes = attrs[types_at], attrs[shapes_at]
+    if element is None:
+        if types is not UNSET and shapes is not UNSET and len(types) != len(shapes):
+            problem = f"expected {len(types)} shape(s), one for each dtype, got {len(shapes)}"
+            raise call.blame(ValueError(problem), "output_shapes")
+        if types is UNSET and shapes is UNSET and types_at in op.required:
+            raise ValueError(
+                f"{op.name}: nothing here determines the element's dtypes and shapes; set "
+                f"{op.types_attr} and output_shapes"
+            )
+        return call.declared()
+    if not element.types:
+        raise ValueError(f"{op.name}: expected an element with at least one tensor, got {element}")
+    if types is UNSET:
+        attrs[types_at] = element.types
+    elif types != element.types:
+        problem = f"expected {dtype_names(element.types)}, as inferred, got {dtype_names(types)}"
+        raise call.blame(TypeError(problem), op.types_attr)
+    if shapes is UNSET:
+        attrs[shapes_at] = element.shapes
+    elif shapes != element.shapes:
+        if not compatible(shapes, element.shapes):
+            inferred, given = show_shapes(element.shapes), show_shapes(shapes)
+            problem = f"expected shapes compatible with {inferred}, as inferred, got {given}"
+            raise call.blame(ValueError(problem), "output_shapes")
+        return refined(element, shapes)
+    return element

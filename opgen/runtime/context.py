@@ -1,0 +1,49 @@
+"""The owner of everything that eager calls cache."""
+
+from __future__ import annotations
+
+import threading
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from .scope import checked_device
+from .targets import Target
+
+CACHE_SIZE = 1024
+
+
+class Cache(dict[Any, Any]):
+    """A dict that drops its oldest entry when it is full. Reading takes no lock."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._lock = threading.Lock()
+
+    def put(self, key: Any, value: Any) -> None:
+        with self._lock:
+            dropped = self.pop(next(iter(self))) if len(self) >= CACHE_SIZE else None
+            self[key] = value
+        del dropped  # Its finalizer runs here, outside the lock.
+
+
+class Context:
+    """Runs eager calls, on `device` if one is given. Dropping it frees what they cached.
+
+    Threads may share a context. Datasets made with it outlive it.
+    """
+
+    __slots__ = ("__weakref__", "_device", "_plans", "_repeats", "_target")
+
+    def __init__(self, device: str | None = None) -> None:
+        self._device = "" if device is None else checked_device(device, "Context")
+        self._plans = Cache()
+        self._repeats = Cache()
+        self._target = Target(WeakKeyDictionary())
+
+    @property
+    def device(self) -> str | None:
+        """The device that calls run on, unless a builder names another."""
+        return self._device or None
+
+    def __repr__(self) -> str:
+        return f"Context(device={self.device!r})"

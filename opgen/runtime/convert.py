@@ -1,0 +1,171 @@
+"""Turns Python and NumPy values into arrays of a given dtype, refusing any loss."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+
+from .errors import describe, wrong_type
+from .hints import Array
+from .tf_private import tf
+
+BOOL: int = tf.bool.as_datatype_enum
+FLOAT32: int = tf.float32.as_datatype_enum
+FLOAT64: int = tf.float64.as_datatype_enum
+INT32: int = tf.int32.as_datatype_enum
+INT64: int = tf.int64.as_datatype_enum
+RESOURCE: int = tf.resource.as_datatype_enum
+STRING: int = tf.string.as_datatype_enum
+VARIANT: int = tf.variant.as_datatype_enum
+HANDLES = frozenset({RESOURCE, VARIANT})
+SCALARS = frozenset({bool, int, float, str, bytes})
+
+# The Python scalars that each dtype takes as they are: (type, dtype) -> (lowest, highest).
+_SCALAR_RANGES: dict[tuple[type, int], tuple[Any, Any]] = {
+    (bool, BOOL): (False, True),
+    (int, INT32): (-(2**31), 2**31 - 1),
+    (int, INT64): (-(2**63), 2**63 - 1),
+    (int, FLOAT32): (-(2**24), 2**24),
+    (int, FLOAT64): (-(2**53), 2**53),
+    (float, FLOAT32): (-3.4e38, 3.4e38),
+    (float, FLOAT64): (-math.inf, math.inf),
+}
+_NATURAL: dict[str, int] = {
+    "b": BOOL,
+    "f": FLOAT32,
+    "c": tf.complex128.as_datatype_enum,
+    "S": STRING,
+}
+# The kinds of value, in NumPy's letters, that convert to each kind of dtype.
+_SOURCES = {"b": "b", "i": "i", "f": "if", "c": "ifc", "S": "S"}
+_PYTHON_KINDS: dict[Any, str] = {bool: "b", int: "i", float: "f", complex: "c", (str, bytes): "S"}
+
+
+def is_ready_scalar(value: Any, dtype: int) -> bool:
+    """Whether `value` is a Python scalar that TensorFlow converts to `dtype` without loss."""
+    kind = type(value)
+    if dtype == STRING:
+        return kind is str or kind is bytes
+    limits = _SCALAR_RANGES.get((kind, dtype))
+    return limits is not None and limits[0] <= value <= limits[1]
+
+
+def has_own_dtype(value: object) -> bool:
+    return isinstance(value, (np.ndarray, np.generic))
+
+
+def natural_dtype(value: Any) -> int:
+    """The dtype that `tf.constant` gives the value."""
+    if is_ready_scalar(value, INT32):
+        return INT32
+    array, kind = _as_array(value)
+    if kind != "S" and (own := _numpy_dtypes(value)):
+        return int(tf.as_dtype(np.result_type(*own)).as_datatype_enum)
+    if kind == "i":
+        return INT32 if _in_range(array, np.int32) else INT64
+    return _NATURAL[kind]
+
+
+def to_array(value: Any, dtype: int) -> Array:
+    """Converts `value`. Floats round to the nearest of `dtype`; any other change is an error."""
+    target = tf.as_dtype(dtype)
+    if dtype in HANDLES:
+        raise wrong_type(f"a {target.name} tensor", value)
+    array, kind = _as_array(value)
+    wanted = _dtype_kind(target)
+    if array.size and kind not in _SOURCES[wanted]:
+        raise wrong_type(target.name, value)
+    storage = np.dtype(target.as_numpy_dtype)
+    if array.dtype == storage:
+        return array
+    number = storage[0] if target.is_quantized else storage
+    if wanted == "i" and not _in_range(array, number):
+        raise ValueError(f"{describe(value)} is out of range for {target.name}")
+    with np.errstate(all="ignore"):
+        try:
+            result: Array = array.astype(number).view(storage)
+        except OverflowError:
+            raise ValueError(f"{describe(value)} is out of range for {target.name}") from None
+        if wanted in "fc" and array.size:
+            if kind == "i":
+                lost = (result.real.astype(np.float64).astype(array.dtype) != array).any()
+            else:
+                lost = (np.isfinite(array.astype(np.complex128)) & ~np.isfinite(result)).any()
+            if lost:
+                raise ValueError(f"{target.name} cannot hold {describe(value)}")
+    return result
+
+
+def _as_array(value: Any) -> tuple[Array, str]:
+    """The value at full precision, and the kind of its items."""
+    if isinstance(value, tf.TensorShape):
+        if not value.is_fully_defined():
+            raise ValueError(f"the shape {value} is partly unknown; write -1 for an unknown size")
+        return np.array(value.as_list(), np.int64), "i"
+    if not isinstance(value, (list, tuple, range, int, float, complex, str, bytes)):
+        if not hasattr(value, "__array__"):
+            raise wrong_type("a tensor, an array or a Python value", value)
+        array = np.asarray(value)
+        if array.dtype.kind in "US":
+            return array.astype(object), "S"
+        if array.dtype != object:
+            return array, _dtype_kind(tf.as_dtype(array.dtype))
+        value = array.tolist()
+    # An object array keeps what NumPy would lose: a string's trailing NULs, a mix of kinds.
+    items = np.array(value, dtype=object)
+    kinds = {_item_kind(kind, value) for kind in set(map(type, items.flat))}
+    if "?" in kinds:
+        items = np.array(tf.nest.map_structure(_plain, items.tolist()), dtype=object)
+        kinds = {_item_kind(kind, value) for kind in set(map(type, items.flat))}
+    kind = next((kind for kind, sources in _SOURCES.items() if kinds <= set(sources)), "")
+    if not kind:
+        raise wrong_type("items of one type in rows of one length", value)
+    if not kinds:
+        return items, "f"
+    if kind == "S":
+        return items, kind
+    try:
+        return items.astype({"b": bool, "i": np.int64, "f": float, "c": complex}[kind]), kind
+    except OverflowError:
+        return items, kind
+
+
+def _numpy_dtypes(value: Any) -> set[Any]:
+    """The dtypes of the arrays and NumPy scalars in `value`."""
+    leaves = tf.nest.flatten(value)
+    if not any(hasattr(kind, "__array__") for kind in set(map(type, leaves))):
+        return set()
+    dtypes = {np.asarray(leaf).dtype for leaf in leaves if hasattr(leaf, "__array__")}
+    return dtypes - {np.dtype(object)}
+
+
+def _plain(item: Any) -> Any:
+    return item.tolist() if has_own_dtype(item) else item
+
+
+def _item_kind(item_type: type, value: object) -> str:
+    for python_type, kind in _PYTHON_KINDS.items():
+        if issubclass(item_type, python_type):
+            return kind
+    if issubclass(item_type, (np.generic, np.ndarray, list, tuple)):
+        return "?"
+    raise TypeError(f"expected numbers or strings, got {item_type.__name__} in {describe(value)}")
+
+
+def _dtype_kind(dtype: Any) -> str:
+    if dtype.is_integer or dtype.is_quantized:
+        return "i"
+    if dtype.is_floating:
+        return "f"
+    return "c" if dtype.is_complex else "b" if dtype.is_bool else "S"
+
+
+def _in_range(array: Array, number: Any) -> bool:
+    if not array.size:
+        return True
+    if np.issubdtype(number, np.integer):
+        limits = np.iinfo(number)
+        return limits.min <= int(array.min()) and int(array.max()) <= limits.max
+    return bool((array.astype(number).astype(array.dtype) == array).all())

@@ -1,0 +1,143 @@
+"""Element structures, and the tags by which a handle remembers the structure it holds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple, TypeAlias
+
+from . import tf_private
+from .attrs import hold_shape
+from .errors import dtype_name
+from .tf_private import Dims, Tensor, flatten, pack, tf
+
+Types: TypeAlias = tuple[int, ...]
+Shapes: TypeAlias = tuple[Dims, ...]
+
+# Elements hash by identity, so the functions that derive them remember their results. The same
+# pipeline then meets the same objects again, and inference costs a dictionary look-up a stage.
+remembered = lru_cache(maxsize=512)
+
+
+class Element:
+    """A tf.data `element_spec`, with the dtypes and shapes of its flat components."""
+
+    def __init__(self, spec: Any) -> None:
+        self.spec = spec
+        flat = tf_private.flat_specs(spec)
+        self.types: Types = tuple(item.dtype.as_datatype_enum for item in flat)
+        self.shapes: Shapes = tuple(hold_shape(item.shape) for item in flat)
+
+    def __repr__(self) -> str:
+        return repr(self.spec)
+
+    def map(self, change: Callable[[Any], Any]) -> Element:
+        return Element(pack(self.spec, [change(leaf) for leaf in flatten(self.spec)]))
+
+    def with_shapes(self, shapes: Shapes) -> Element:
+        """The same structure, with its dense components reshaped."""
+        if shapes == self.shapes:
+            return self
+        leaves = [
+            tf.TensorSpec(shapes[index], leaf.dtype) if isinstance(leaf, tf.TensorSpec) else leaf
+            for index, leaf in self._leaves()
+        ]
+        return Element(pack(self.spec, leaves))
+
+    @cached_property
+    def is_dense(self) -> bool:
+        return all(isinstance(leaf, tf.TensorSpec) for leaf in flatten(self.spec))
+
+    @cached_property
+    def handles(self) -> list[tuple[int, str, Element]]:
+        """The components that are datasets or optionals: position, kind and what they hold."""
+        found = []
+        for index, leaf in self._leaves():
+            if isinstance(leaf, tf.data.DatasetSpec):
+                found.append((index, DATASET, Element(leaf.element_spec)))
+            elif isinstance(leaf, tf.OptionalSpec):
+                found.append((index, OPTIONAL, Element(tf_private.optional_content(leaf))))
+        return found
+
+    def _leaves(self) -> list[tuple[int, Any]]:
+        """Each leaf spec, with the position of its first flat component."""
+        leaves, index = [], 0
+        for leaf in flatten(self.spec):
+            leaves.append((index, leaf))
+            index += len(tf_private.flat_specs(leaf))
+        return leaves
+
+
+@remembered
+def dense(types: Types, shapes: Shapes) -> Element:
+    """The element of flat components: one alone, or a tuple of them."""
+    specs = tuple(tf.TensorSpec(dims, dtype) for dtype, dims in zip(types, shapes, strict=True))
+    return Element(specs[0] if len(specs) == 1 else specs)
+
+
+def scalars(*types: int) -> Element:
+    return dense(types, ((),) * len(types))
+
+
+@remembered
+def dataset_of(element: Element) -> Element:
+    return Element(tf.data.DatasetSpec(element.spec))
+
+
+@remembered
+def refined(element: Element, shapes: Shapes) -> Element:
+    """`element`, with whatever sizes `shapes` knows besides. The two must be compatible."""
+    pairs = zip(element.shapes, shapes, strict=True)
+    merged = (tf.TensorShape(ours).merge_with(theirs) for ours, theirs in pairs)
+    return element.with_shapes(tuple(map(hold_shape, merged)))
+
+
+def compatible(ours: Shapes, theirs: Shapes) -> bool:
+    return ours == theirs or (len(ours) == len(theirs) and all(map(_dims_agree, ours, theirs)))
+
+
+def fits(element: Element, other: Element) -> bool:
+    return element.types == other.types and compatible(element.shapes, other.shapes)
+
+
+def _dims_agree(ours: Dims, theirs: Dims) -> bool:
+    if ours is None or theirs is None:
+        return True
+    return len(ours) == len(theirs) and all(
+        a is None or b is None or a == b for a, b in zip(ours, theirs, strict=True)
+    )
+
+
+def show_shapes(shapes: Shapes) -> str:
+    return str([None if dims is None else list(dims) for dims in shapes])
+
+
+def show_flat(types: Sequence[int], shapes: Shapes) -> str:
+    pairs = zip(types, shapes, strict=True)
+    return f"({', '.join(dtype_name(t) + ('' if s is None else str(list(s))) for t, s in pairs)})"
+
+
+DATASET = "a dataset"
+ITERATOR = "an iterator"
+OPTIONAL = "an optional"
+ENCODED = "an encoded value"  # A serialized, wrapped or registered dataset, a string handle.
+
+
+class Tag(NamedTuple):
+    """What a handle holds. `keep` is what must live as long as it does, such as py_functions."""
+
+    kind: str
+    element: Element | None
+    keep: Any = None
+
+
+TAG = "_opgen_tag_1"  # The tensor attribute. All generated packages in a process share it.
+
+
+def tag_outputs(outputs: Sequence[Tensor], kind: str, element: Element | None, keep: Any) -> None:
+    """Tags an op's handle or, with no `kind`, the handles among an element's components."""
+    if kind:
+        setattr(outputs[0], TAG, Tag(kind, element, keep))
+    elif element is not None:
+        for index, inner_kind, inner in element.handles:
+            setattr(outputs[index], TAG, Tag(inner_kind, inner, keep))

@@ -1,0 +1,89 @@
+"""Adds ops to graphs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from . import tf_private
+from .attrs import UNSET
+from .binding import bind_call
+from .elements import tag_outputs
+from .errors import blame, wrong_type
+from .hints import tf
+from .inst import Input, Inst
+from .opdef import Held, Op
+from .scope import Scope, check_controls
+from .targets import GraphTarget
+from .tf_private import Graph, Operation, SymbolicTensor
+
+
+def build(
+    op: Op[Any],
+    scope: Scope | None,
+    values: Sequence[Any],
+    held: Held,
+    controls: tuple[Operation, ...] = (),
+) -> tf.Operation:
+    """Adds `op` to a graph, with `values` as its inputs."""
+    if scope is None:
+        scope = Scope(_choose_graph(op, values, controls))
+    elif not isinstance(scope, Scope):
+        raise blame(wrong_type("a Scope", scope), f"{op.name}: argument 'scope'")
+    graph, after = scope._graph, scope._after
+    if controls:
+        try:
+            check_controls(controls, graph)
+        except ValueError as error:
+            raise blame(error, op.name) from None
+        after = tuple(dict.fromkeys(after + controls))
+    target = GraphTarget(scope, op.name)
+    call = bind_call(op, held, values, target)
+    pairs = zip(op.attrs, call.attrs, strict=True)
+    attrs = [attr.serialize(value) for attr, value in pairs if value is not UNSET]
+    attrs += scope._attrs.items()
+    refs: list[Any] = []
+    if op.has_refs:
+        mutable = [item for arg, item in zip(op.inputs, call.inputs, strict=True) if arg.is_ref]
+        refs = tf_private.flatten_inputs(mutable)
+    created = tf_private.create_op(
+        graph, op.name, target.name, call.inputs, attrs, scope._device, after, refs
+    )
+    if call.kind is not None:
+        tag_outputs(created.outputs, call.kind, call.element, None)
+    if call.on_success:
+        call.on_success()
+    if not tf_private.recording_is_off() and created.outputs:
+        recorded = op.gradient_attrs(call.attrs)
+        with target.active():
+            tf_private.record_gradient(op.name, created.inputs, recorded, list(created.outputs))
+    operation: tf.Operation = created
+    return operation
+
+
+def _choose_graph(op: Op[Any], values: Sequence[Any], controls: Sequence[Operation]) -> Graph:
+    graph = tf_private.graph_being_built() or _graph_of([*values, *controls])
+    if graph is not None:
+        return graph
+    if not tf_private.tf.executing_eagerly():
+        return tf_private.tf.compat.v1.get_default_graph()
+    raise ValueError(
+        f"{op.name}: there is no graph to add it to; pass a `scope`, build it inside "
+        "`tf.function`, or use `eager` to run it now"
+    )
+
+
+def _graph_of(value: Any) -> Graph | None:
+    """The graph of the first symbolic thing in `value`."""
+    if isinstance(value, (Inst, Input)):
+        value = value.op if isinstance(value, Inst) else value.operation
+    elif isinstance(value, tf_private.tf.data.Dataset):
+        value = tf_private.tf.data.experimental.to_variant(value)
+    elif isinstance(value, tf_private.tf.Variable):
+        value = getattr(value, "handle", None)
+    if isinstance(value, (SymbolicTensor, tf_private.tf.Operation)):
+        return value.graph
+    if isinstance(value, (list, tuple, dict)):
+        items = value.values() if isinstance(value, dict) else value
+        return next(filter(None, map(_graph_of, items)), None)
+    return None

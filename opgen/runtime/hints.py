@@ -1,0 +1,49 @@
+"""The types that generated signatures use.
+
+The protocols describe TensorFlow's classes by shape, so that a wrong attr is flagged also where
+no TensorFlow stubs are installed and those classes are `Any` to the type checker.
+"""
+
+# ruff: noqa: UP035, RUF100
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, Protocol, TypeAlias, TypeVar
+
+import numpy as np
+import tensorflow as tf  # type: ignore[import-untyped, unused-ignore]
+from typing_extensions import Self, deprecated
+
+__all__ = ["Self", "deprecated", "tf"]
+
+
+class _DType(Protocol):
+    @property
+    def as_numpy_dtype(self) -> Any: ...
+
+
+class _Shape(Protocol):
+    def as_list(self) -> Any: ...
+
+
+_Item_co = TypeVar("_Item_co", covariant=True)
+
+
+class ListOf(Protocol[_Item_co]):
+    """A list or a tuple, but not a str, whose `__contains__` takes only strings."""
+
+    def __iter__(self) -> Iterator[_Item_co]: ...
+
+    def __contains__(self, item: object, /) -> bool: ...
+
+    def __reversed__(self) -> Iterator[_Item_co]: ...
+
+
+DTypeLike: TypeAlias = _DType | np.dtype[Any] | type[np.generic]
+ShapeLike: TypeAlias = _Shape | Sequence[int | None] | None
+FunctionLike: TypeAlias = Callable[..., object] | str
+Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+
+# Anything with a tensor conversion is an input, and TensorFlow lets any class register one.
+TensorLike: TypeAlias = Any
+Components: TypeAlias = Sequence[TensorLike] | Mapping[str, TensorLike]

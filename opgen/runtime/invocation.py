@@ -1,0 +1,110 @@
+"""One call of an op on its way from the caller's arguments to tensors and attrs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+from .attrs import UNSET
+from .elements import DATASET, ENCODED, Element, Tag, dense
+from .errors import blame
+from .handles import find_tag
+from .opdef import Held, Op
+from .targets import Target
+from .tf_private import EagerTensor, Tensor, tf
+
+_STATIC = "_opgen_static_value"
+_Result = TypeVar("_Result")
+_PLAIN = (int, bool)
+
+
+class Call:
+    """The state that conversion, the op's rule and function binding fill in, in that order."""
+
+    # What most calls never set is defined once, on the class.
+    tags: dict[int, Tag] | None = None  # By `id` of the handle, for tf.data objects.
+    layout: Any = None  # The structure of a nested input.
+    list_types: tuple[int, ...] = ()  # Dtypes for the Python values in a list of mixed dtypes.
+    bound: dict[Any, Any] | None = None  # The functions bound so far.
+    element: Element | None = None  # What the output holds.
+    kind: str | None = None  # The output's kind of tag; "" for components, None for no tag.
+    on_success: Callable[[], None] | None = None
+    repeatable = True  # False once the outcome depends on more than dtypes and tags.
+    reusable = True  # False if no later call can have the same attrs and functions.
+
+    def __init__(self, op: Op[Any], held: Held, values: Sequence[Any], target: Target) -> None:
+        self.op = op
+        self.held = held  # As the caller set them.
+        self.attrs = list(held)
+        self.values = list(values)
+        self.inputs = self.values[:]  # Each becomes a tensor, or a list of them.
+        self.target = target
+        self.keep: list[Any] = []  # What must live as long as the output.
+
+    def blame(self, error: Exception, name: str) -> Exception:
+        role = "input" if name in self.op.input_index else "attr"
+        return blame(error, f"{self.op.name}: {role} {name!r}")
+
+    def about(self, name: str, action: Callable[..., _Result], *args: Any) -> _Result:
+        """Runs `action`, and lays a TypeError or ValueError at the argument `name`."""
+        try:
+            return action(*args)
+        except (TypeError, ValueError) as error:
+            raise self.blame(error, name) from None
+
+    def attr(self, name: str, missing: Any = UNSET) -> Any:
+        """An attr's held value or default, or `missing` where the op has no such attr."""
+        return self.op.value(self.attrs, name) if name in self.op.attr_index else missing
+
+    def tensor(self, name: str) -> Any:
+        return self.inputs[self.op.input_index[name]]
+
+    def static(self, name: str, missing: Any = None) -> Any:
+        """An input's value as Python numbers, where it is known now. Otherwise None."""
+        index = self.op.input_index.get(name)
+        if index is None:
+            return missing
+        self.repeatable = False
+        value = self.values[index]
+        return value if type(value) in _PLAIN else static_value(self.inputs[index])
+
+    def holds(self, handle: Tensor, name: str, kind: str = DATASET) -> Element | None:
+        """What a handle given as input `name` holds, if that can be known."""
+        if kind == ENCODED:
+            self.repeatable = False  # A repeated call looks for tags on handles only.
+        tag = self.tag(handle)
+        if tag is None:
+            return None
+        if tag.kind != kind:
+            raise self.blame(TypeError(f"expected {kind}, got {tag.kind}"), name)
+        return tag.element
+
+    def tag(self, tensor: Tensor) -> Tag | None:
+        tag = (self.tags and self.tags.get(id(tensor))) or find_tag(tensor)
+        if tag is None and (self.op.functions or self.declared() is None):
+            self.repeatable = False
+            return find_tag(tensor, serialize=True)
+        return tag
+
+    def source(self, kind: str = DATASET) -> Element | None:
+        """What the first input holds."""
+        return self.holds(self.inputs[0], self.op.inputs[0].name, kind)
+
+    def declared(self) -> Element | None:
+        """The element that `output_types` and `output_shapes` state, if both are set and agree."""
+        types, shapes = self.attr(self.op.types_attr), self.attr("output_shapes")
+        if types is UNSET or shapes is UNSET or not types or len(types) != len(shapes):
+            return None
+        return dense(types, shapes)
+
+
+def static_value(tensor: Tensor) -> Any:
+    if isinstance(tensor, EagerTensor):
+        return np.asarray(tensor.numpy()).tolist()
+    value = getattr(tensor, _STATIC, UNSET)
+    if value is UNSET:
+        value = np.asarray(tf.get_static_value(tensor)).tolist()
+        setattr(tensor, _STATIC, value)
+    return value

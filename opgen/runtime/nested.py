@@ -1,0 +1,102 @@
+"""List inputs that also take a tf.data structure: dicts, tuples, sparse and ragged tensors."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from . import tf_private
+from .convert import VARIANT
+from .elements import DATASET, Element, dense
+from .handles import find_tag
+from .inputs import as_list, dtypes_of
+from .inst import as_tensor
+from .invocation import Call
+from .tf_private import CompositeTensor, Tensor, dims_of, flatten, pack, tf
+
+_NESTED = (Mapping, tuple, CompositeTensor, type(None))
+
+
+class Layout(NamedTuple):
+    structure: Any
+    specs: list[Any]  # For each leaf: its spec if it was encoded, else None.
+
+
+def spread(call: Call, name: str, *, batched: bool = False, encode: bool = True) -> None:
+    """Replaces a structure by its flat components, and notes the structure in `call.layout`.
+
+    A list stands for its one item, or for a tuple of several.
+    """
+    index = call.op.input_index[name]
+    value = call.values[index]
+    if not isinstance(value, (Mapping, tuple)):
+        value = call.about(name, as_list, value)
+        if not any(_is_nested(item, encode) for item in value):
+            return
+        value = value[0] if len(value) == 1 else tuple(value)
+    call.repeatable = False
+    flat: list[Any] = []
+    specs: list[Any] = []
+    for leaf in flatten(value):
+        if not (encode and _is_nested(leaf, encode)):
+            flat.append(leaf)
+            specs.append(None)
+            continue
+        to_components = tf_private.to_batched_components if batched else tf_private.to_components
+        with call.target.active():
+            specs.append(call.about(name, tf_private.spec_of, leaf))
+            flat += call.about(name, to_components, specs[-1], leaf)
+        call.keep.append(leaf)
+    call.values[index] = flat
+    call.layout = Layout(value, specs)
+
+
+def _is_nested(item: Any, encode: bool) -> bool:
+    if not encode:
+        return isinstance(item, (Mapping, tuple))
+    return isinstance(item, _NESTED) and not isinstance(item, tf.Variable)
+
+
+def gathered(call: Call, name: str) -> Element:
+    """The structure of a spread input, once its components are tensors."""
+    call.repeatable = False
+    tensors = call.tensor(name)
+    if call.layout is None:
+        types = dtypes_of(tensors)
+        if VARIANT not in types:
+            return dense(types, tuple([dims_of(tensor) for tensor in tensors]))
+        return arranged(call, [_spec(call, tensor) for tensor in tensors])
+    specs, position = [], 0
+    for spec in call.layout.specs:
+        specs.append(_spec(call, tensors[position]) if spec is None else spec)
+        position += 1 if spec is None else len(tf_private.flat_specs(spec))
+    return arranged(call, specs)
+
+
+def arranged(call: Call, specs: Sequence[Any]) -> Element:
+    """Puts a spec in the place of each leaf of the spread input."""
+    if call.layout is None:
+        return Element(specs[0] if len(specs) == 1 else tuple(specs))
+    return Element(pack(call.layout.structure, specs))
+
+
+def _spec(call: Call, tensor: Tensor) -> Any:
+    tag = call.tag(tensor) if tensor.dtype == tf.variant else None
+    if tag and tag.kind == DATASET and tag.element:
+        return tf.data.DatasetSpec(tag.element.spec, tensor.shape)
+    return tf.TensorSpec(tensor.shape, tensor.dtype.base_dtype)
+
+
+def lift_handles(value: Any) -> Any:
+    """A function's result with its Insts as tensors, and its dataset handles as datasets."""
+    if isinstance(value, list):
+        value = tuple(value)
+    leaves = [as_tensor(leaf) for leaf in flatten(value)]
+    for index, leaf in enumerate(leaves):
+        if isinstance(leaf, tf.Variable):
+            leaves[index] = tf.convert_to_tensor(leaf)
+        elif isinstance(leaf, tf.Tensor) and leaf.dtype == tf.variant:
+            tag = find_tag(leaf, serialize=True)
+            if tag and tag.kind == DATASET and tag.element:
+                leaves[index] = tf.data.experimental.from_variant(leaf, tag.element.spec)
+    return pack(value, leaves)

@@ -1,0 +1,148 @@
+"""Which op uses which rule. An `Experimental` op shares the entry of its namesake."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
+
+from ..convert import RESOURCE
+from ..elements import DATASET, ENCODED, ITERATOR, OPTIONAL, Element
+from ..handles import STRING_READERS
+from ..invocation import Call
+from ..opdef import Op
+from . import higher_order, sources, transforms
+from .examples import examples
+
+COMPONENTS = ""
+
+
+class Rule(NamedTuple):
+    infer: Callable[[Call], Element | None]
+    output: str | None = DATASET  # The kind of handle, COMPONENTS, or None for any other output.
+    prepare: Callable[[Call], None] | None = None  # Runs before the inputs are converted.
+
+
+def _undetermined(call: Call) -> None:
+    return None
+
+
+_same, _content = transforms.same, transforms.content
+
+_TABLE: list[tuple[Rule, str]] = [
+    # Sources
+    (Rule(sources.numbers), "RangeDataset"),
+    (Rule(sources.integers), "RandomDataset RandomDatasetV2"),
+    (Rule(sources.strings), STRING_READERS + "ListSnapshotChunksDataset"),
+    (Rule(sources.string_pairs), "LMDBDataset"),
+    (Rule(sources.columns), "CSVDataset CSVDatasetV2 SqlDataset"),
+    (Rule(sources.whole, prepare=sources.spread_first), "TensorDataset"),
+    (Rule(sources.slices, prepare=sources.spread_batched), "TensorSliceDataset"),
+    (Rule(sources.items, prepare=sources.spread_items), "ListDataset WindowOp"),
+    (Rule(sources.sparse_slices), "SparseTensorSliceDataset"),
+    # Transformations
+    (
+        Rule(_same),
+        """
+        AssertCardinalityDataset AssertNextDataset AssertPrevDataset AutoShardDataset
+        BytesProducedStatsDataset CacheDataset CacheDatasetV2 FinalizeDataset GlobalShuffleDataset
+        IgnoreErrorsDataset LatencyStatsDataset MaxIntraOpParallelismDataset ModelDataset
+        NonSerializableDataset OptimizeDataset OptimizeDatasetV2 OptionsDataset PrefetchDataset
+        PrivateThreadPoolDataset RepeatDataset RewriteDataset SamplingDataset
+        SetStatsAggregatorDataset ShardDataset ShuffleAndRepeatDataset ShuffleAndRepeatDatasetV2
+        ShuffleDataset ShuffleDatasetV2 ShuffleDatasetV3 SkipDataset SleepDataset SnapshotDataset
+        TakeDataset ThreadPoolDataset
+        """,
+    ),
+    (Rule(transforms.unique), "UniqueDataset"),
+    (Rule(transforms.batch), "BatchDataset BatchDatasetV2 ParallelBatchDataset"),
+    (
+        Rule(transforms.padded_batch, prepare=transforms.spread_padding),
+        "PaddedBatchDataset PaddedBatchDatasetV2",
+    ),
+    (Rule(transforms.sparse_batch), "DenseToSparseBatchDataset"),
+    (Rule(transforms.sliding), "SlidingWindowDataset"),
+    (Rule(transforms.window), "WindowDataset"),
+    (Rule(transforms.unbatch), "UnbatchDataset"),
+    (Rule(transforms.rebatch), "RebatchDataset RebatchDatasetV2"),
+    (Rule(examples), "ParseExampleDataset ParseExampleDatasetV2"),
+    # Several datasets in one
+    (Rule(transforms.zipped, prepare=transforms.spread_datasets), "ZipDataset"),
+    (Rule(transforms.concatenated), "ConcatenateDataset"),
+    (Rule(transforms.mixed("input_datasets")), "ChooseFastestDataset WeightedFlatMapDataset"),
+    (Rule(transforms.directed), "DirectedInterleaveDataset"),
+    (Rule(transforms.nested_datasets), "SnapshotNestedDatasetReader"),
+    # Functions
+    (Rule(higher_order.mapped), "MapDataset ParallelMapDataset ParallelMapDatasetV2"),
+    (Rule(higher_order.mapped_batch), "MapAndBatchDataset"),
+    (
+        Rule(higher_order.flat_mapped),
+        """
+        FlatMapDataset InterleaveDataset LegacyParallelInterleaveDatasetV2
+        ParallelInterleaveDataset ParallelInterleaveDatasetV2 ParallelInterleaveDatasetV3
+        ParallelInterleaveDatasetV4
+        """,
+    ),
+    (Rule(higher_order.filtered), "FilterDataset ParallelFilterDataset TakeWhileDataset"),
+    (Rule(higher_order.index_mapped), "IndexFlatMapDataset"),
+    (Rule(higher_order.scanned, prepare=higher_order.spread_state), "ScanDataset"),
+    (Rule(higher_order.reduced, COMPONENTS, higher_order.spread_state), "ReduceDataset"),
+    (Rule(higher_order.grouped_by_reducer), "GroupByReducerDataset"),
+    (Rule(higher_order.grouped_by_window), "GroupByWindowDataset"),
+    (Rule(higher_order.generated), "GeneratorDataset"),
+    (Rule(higher_order.fastest_branch), "ChooseFastestBranchDataset"),
+    (Rule(higher_order.snapshot), "SnapshotDatasetV2"),
+    (Rule(higher_order.saved), "SaveDatasetV2"),
+    (Rule(higher_order.saved, None), "SaveDataset"),
+    (Rule(higher_order.loaded), "LoadDataset"),
+    (
+        Rule(higher_order.served),
+        "DataServiceDataset DataServiceDatasetV2 DataServiceDatasetV3 DataServiceDatasetV4",
+    ),
+    (Rule(higher_order.factory, ITERATOR), "OneShotIterator"),
+    (Rule(higher_order.mapped_rows, None), "MapDefun"),
+    (
+        Rule(higher_order.called, None),
+        "Case If PartitionedCall StatefulPartitionedCall StatelessCase StatelessIf",
+    ),
+    (Rule(higher_order.looped, None), "StatelessWhile While"),
+    # Iterators and optionals
+    (Rule(transforms.initializes, None), "MakeIterator MultiDeviceIteratorInit"),
+    (
+        Rule(_content(ITERATOR), COMPONENTS),
+        "IteratorGetNext IteratorGetNextSync MultiDeviceIteratorGetNextFromShard",
+    ),
+    (Rule(_content(ITERATOR), OPTIONAL), "IteratorGetNextAsOptional"),
+    (Rule(sources.whole, OPTIONAL, sources.spread_first), "OptionalFromValue"),
+    (Rule(_undetermined, OPTIONAL), "OptionalNone"),
+    (Rule(_content(OPTIONAL), COMPONENTS), "OptionalGetValue"),
+    (Rule(_same, COMPONENTS), "DatasetToSingleElement GetElementAtIndex"),
+    (Rule(transforms.records, None), "DatasetToTFRecord"),
+    # Encodings, and the ops that undo them
+    (
+        Rule(_same, ENCODED),
+        "DatasetToGraph DatasetToGraphV2 RegisterDataset RegisterDatasetV2 WrapDatasetVariant",
+    ),
+    (Rule(_content(ENCODED)), "DatasetFromGraph UnwrapDatasetVariant"),
+    (Rule(_content(ITERATOR), ENCODED), "IteratorToStringHandle MultiDeviceIteratorToStringHandle"),
+    (
+        Rule(_content(ENCODED), ITERATOR),
+        "IteratorFromStringHandle IteratorFromStringHandleV2 MultiDeviceIteratorFromStringHandle",
+    ),
+    (Rule(sources.whole, ENCODED, sources.spread_first), "CompressElement"),
+    (Rule(_content(ENCODED), COMPONENTS), "UncompressElement"),
+]
+RULES = {name: rule for rule, names in _TABLE for name in names.split()}
+
+
+@cache
+def rule_for(op: Op[Any]) -> Rule | None:
+    """The op's rule. Without one, a dataset or iterator still remembers what was declared."""
+    if rule := RULES.get(op.name.removeprefix("Experimental")):
+        return rule
+    if op.types_attr in op.attr_index and "output_shapes" in op.attr_index and op.outputs:
+        if op.outputs[0].dtype == RESOURCE:
+            return Rule(_undetermined, ITERATOR)
+        if op.outputs[0].dtype and not op.outputs[0].is_list:
+            return Rule(_undetermined)
+    return None

@@ -1,0 +1,1 @@
+"""Where OpDefs come from: an installed TensorFlow, custom-op libraries, or an OpList file."""

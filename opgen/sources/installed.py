@@ -1,0 +1,124 @@
+"""An installed TensorFlow, read through child processes so that its noise and crashes stay there."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache as once
+from pathlib import Path
+from typing import Any
+
+from .. import cache
+from ..errors import OpgenError, listing
+
+OLDEST = (2, 16)
+_PROBE = Path(__file__).with_name("probe.py")
+_TIMEOUT = 600
+
+
+@dataclass(frozen=True)
+class Install:
+    python: str
+    folder: Path
+    sites: tuple[Path, ...]  # The folders that packages are installed in.
+    has_native: bool
+    self_tests: Path  # The wrappers of the ops with which TensorFlow tests itself.
+    fingerprint: str
+
+
+@once
+def locate(python: str | None) -> Install:
+    python = python or sys.executable
+    found = _run_probe(python, "locate")
+    if "problem" in found:
+        raise OpgenError(
+            f"{python} has no TensorFlow. Install it there, name another Python with --python, "
+            "or read a file with --oplist."
+        )
+    return Install(
+        python=python,
+        folder=Path(found["folder"]),
+        sites=tuple(map(Path, found["sites"])),
+        has_native=found["native"],
+        self_tests=Path(found["self_tests"]),
+        fingerprint=_fingerprint([_PROBE, *found["watched"]]),
+    )
+
+
+def libraries_fingerprint(libraries: Sequence[Path]) -> str:
+    """Covers each library, and the shared objects beside it that it may take its ops from."""
+    for path in libraries:
+        if not path.is_file():
+            raise OpgenError(f"The library {path} is not a file. Check the path, or build it.")
+    beside = {file for path in libraries for file in path.parent.glob("*.so*") if file.is_file()}
+    return _fingerprint(sorted(beside.union(libraries)))
+
+
+def read_registry(install: Install, libraries: Sequence[Path], self_tests: bool) -> dict[str, Any]:
+    """The probe's answer: the version, and as hex OpLists all ops and those of each library."""
+    route = "native" if install.has_native and not (libraries or self_tests) else "imported"
+    slot = "registry-" + cache.digest(install.folder, route, libraries)
+    key = install.fingerprint + libraries_fingerprint(libraries)
+    if data := cache.load(slot, key):
+        return dict(json.loads(data))
+    answer = _run_probe(install.python, "read", route, *map(str, libraries))
+    if "problem" in answer:
+        raise OpgenError(
+            f"TensorFlow {answer['version']} cannot load {answer['library']}:"
+            f"{listing(answer['problem'].splitlines()[:3])}\nRebuild it for that release."
+        )
+    if tuple(map(int, re.findall(r"\d+", answer["version"])[:2])) < OLDEST:
+        raise OpgenError(
+            f"{install.python} has TensorFlow {answer['version']}, and opgen needs "
+            f"{'.'.join(map(str, OLDEST))} or later. Upgrade it."
+        )
+    cache.store(slot, key, json.dumps(answer).encode())
+    return answer
+
+
+def _fingerprint(paths: Sequence[Any]) -> str:
+    # The change time cannot be set back, so it catches a copy that keeps size and mtime.
+    stats = [(str(path), os.stat(path)) for path in paths]
+    return cache.digest([(p, s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino) for p, s in stats])
+
+
+def _run_probe(python: str, *arguments: str) -> dict[str, Any]:
+    with tempfile.TemporaryDirectory(prefix="opgen-") as folder:
+        answer = Path(folder, "answer.json")
+        try:
+            done = subprocess.run(
+                [python, str(_PROBE), str(answer), *arguments],
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=_TIMEOUT,
+                check=False,
+            )
+        except OSError as error:
+            raise OpgenError(
+                f"Cannot run {python}: {error.strerror}. Give --python a Python executable."
+            ) from None
+        except subprocess.TimeoutExpired:
+            raise OpgenError(
+                f"{python} did not load TensorFlow in {_TIMEOUT} s. Check that it can import it."
+            ) from None
+        if done.returncode == 0 and answer.exists():
+            return dict(json.loads(answer.read_bytes()))
+    log = done.stderr.decode(errors="replace")
+    how = f"signal {-done.returncode}" if done.returncode < 0 else f"status {done.returncode}"
+    lines = [line for line in log.splitlines() if line.strip() and "opgen-version" not in line]
+    tail = listing(line[:300] for line in lines[-4:])
+    if (version := re.search(r"^opgen-version (\S+)", log, re.MULTILINE)) and arguments[2:]:
+        raise OpgenError(
+            f"TensorFlow {version[1]} stopped with {how} while loading "
+            f"{', '.join(arguments[2:])}.{tail}\nRebuild the library for that release."
+        )
+    raise OpgenError(
+        f"{python} stopped with {how} while reading TensorFlow's ops.{tail}\n"
+        f"Check that `{python} -c 'import tensorflow'` works."
+    )

@@ -1,0 +1,71 @@
+"""The ops that a run can choose from."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from ..config import Settings
+from ..errors import OpgenError, listing
+from . import installed
+from .oplist import public_ops, read_oplist
+from .schema import OpDef, OpList
+from .validate import find_faults
+
+_UNWRAPPED_SELF_TESTS = {"ConstructionFails"}
+
+
+@dataclass(frozen=True)
+class Registry:
+    ops: Sequence[OpDef]  # Sorted by name.
+    origin: str  # As messages name it.
+    version: str | None = None
+    install: installed.Install | None = None
+    self_tests: Collection[str] = ()
+    libraries: Mapping[str, Path] = field(default_factory=dict)  # By the name of each op in one.
+
+
+def load_registry(settings: Settings, wanted: Collection[str] = ()) -> Registry:
+    """Reads the configured source. `wanted` names ops to look for besides the selected ones."""
+    if settings.oplist:
+        return file_registry(settings.oplist)
+    install = installed.locate(settings.python)
+    self_tests = _self_test_ops(install)
+    needs_self_tests = not self_tests.isdisjoint(wanted) or any(
+        fnmatchcase(name, glob) for glob in settings.selection.include for name in self_tests
+    )
+    answer = installed.read_registry(install, settings.libraries, needs_self_tests)
+    origin = f"TensorFlow {answer['version']}"
+    ops = _decode(answer["ops"])
+    libraries: dict[str, Path] = {}
+    for path, data in zip(settings.libraries, answer["libraries"], strict=True):
+        added = _decode(data)
+        if not added and not any(map(path.samefile, set(libraries.values()))):
+            raise OpgenError(
+                f"{path} adds no ops to {origin}. Check that it is the library with the "
+                "REGISTER_OP calls, and that it was built for that release."
+            )
+        if faults := find_faults(added):
+            raise OpgenError(
+                f"{path} has invalid ops. Correct them:{listing(map(' '.join, faults))}"
+            )
+        libraries = {op.name: path for op in added} | libraries
+    return Registry(ops, origin, answer["version"], install, self_tests, libraries)
+
+
+def file_registry(path: Path) -> Registry:
+    return Registry(read_oplist(path), str(path))
+
+
+def _decode(data: str) -> list[OpDef]:
+    return public_ops(OpList.FromString(bytes.fromhex(data)))
+
+
+def _self_test_ops(install: installed.Install) -> frozenset[str]:
+    if not install.self_tests.exists():
+        return frozenset()
+    source = install.self_tests.read_text("utf-8")
+    return frozenset(re.findall(r'_apply_op_helper\(\s*"([^"]+)"', source)) | _UNWRAPPED_SELF_TESTS

@@ -1,0 +1,1 @@
+"""The Jinja templates. Installed, this folder is the package `opgen.templates`."""
