@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from .attrs import UNSET
-from .elements import Element, compatible, refined, show_shapes
+from .elements import DATASET, Element, Tag, compatible, refined, show_shapes
 from .errors import dtype_names
 from .functions import attach, missing_attr
+from .handles import shielded
 from .inputs import convert_inputs, settle_type_lists
 from .invocation import Call
 from .opdef import Held, Op
@@ -25,15 +26,23 @@ def bind_call(op: Op[Any], held: Held, values: Sequence[Any], target: Target) ->
     if rule and rule.prepare:
         rule.prepare(call)
     convert_inputs(call)
+    if rule and rule.guard:
+        rule.guard(call)
     element = rule.infer(call) if rule else None
     if op.functions:
         attach(call)
     if op.type_lists:
         settle_type_lists(call)
     if rule:
-        call.kind = rule.output
-        if element or rule.output is not None:
-            call.element = _declare(call, element) if "output_shapes" in op.attr_index else element
+        if "output_shapes" in op.attr_index and (element or rule.output is not None):
+            element = _declare(call, element)
+        if rule.output or (rule.output is not None and element and element.handles):
+            is_fragile = rule.is_fragile or (call.is_fragile and rule.output == DATASET)
+            call.output = Tag(rule.output, element, is_fragile)
+        if call.is_fragile and rule.iterates:
+            call.repeatable = False
+            with target.active():
+                call.inputs[0] = shielded(call.inputs[0], call.source())
     attrs = call.attrs
     for index in op.required:
         if attrs[index] is UNSET and index not in lacking:

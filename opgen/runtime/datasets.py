@@ -7,7 +7,7 @@ from typing import Any, TypedDict
 
 from .elements import DATASET, Element, fits
 from .errors import blame, describe, wrong_type
-from .handles import dataset_element, find_tag
+from .handles import dataset_element, find_tag, shielded
 from .hints import TensorLike, tf
 from .inst import as_tensor
 from .tf_private import SymbolicTensor, flatten, graph_being_built
@@ -57,6 +57,8 @@ def to_dataset(handle: TensorLike, element_spec: Any = None) -> tf.data.Dataset[
         raise TypeError(f"to_dataset: expected an element_spec like {known}, got {element_spec}")
     outside = isinstance(handle, SymbolicTensor) and graph_being_built() is None
     with handle.graph.as_default() if outside else nullcontext():
+        if tag and tag.is_fragile:
+            handle = shielded(handle, tag.element)
         dataset = _tf.data.experimental.from_variant(handle, element_spec)
     if given is not handle:
         # A handle's tag keeps its functions alive. For a dataset, the dataset does.

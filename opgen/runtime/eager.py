@@ -14,7 +14,7 @@ from . import tf_private
 from .binding import bind_call
 from .context import Context
 from .convert import HANDLES, RESOURCE, SCALARS, is_ready_scalar
-from .elements import TAG, Element, tag_outputs
+from .elements import TAG, Tag, tag_outputs
 from .errors import blame, wrong_type
 from .graph import build
 from .invocation import Call
@@ -29,8 +29,7 @@ _default_context = Context()
 class Repeat(NamedTuple):
     plan: Plan
     scalars: list[tuple[int, int]]  # The flat position and dtype of each Python scalar.
-    kind: str | None
-    element: Element | None
+    output: Tag | None
 
 
 def call(
@@ -59,15 +58,15 @@ def call(
     else:
         signature = ()
     if repeat is not None:
-        plan, scalars, kind, element = repeat
+        plan, scalars, output = repeat
         for position, dtype in scalars:
             if not is_ready_scalar(flat[position], dtype):
                 break
             flat[position] = EagerTensor(flat[position], "", dtype)
         else:
             outputs = plan.run(device, flat)
-            if kind is not None:
-                tag_outputs(outputs, kind, element, keep)
+            if output:
+                tag_outputs(outputs, output, keep)
             result = outputs[0] if plan.is_single else op.pack(outputs, plan.sizes)
             return result
     if on:
@@ -85,7 +84,7 @@ def _describe(values: Sequence[Any], key: list[Any], flat: list[Any], keep: list
         if kind is EagerTensor:
             key.append(dtype := eager_dtype(value))
             if dtype in HANDLES and (tag := getattr(value, TAG, None)):
-                key.append(tag[:2])
+                key.append(tag[:3])
                 if tag.keep:
                     keep.append(tag.keep)
             flat.append(value)
@@ -123,8 +122,8 @@ def _bind_and_run(
         if bound.reusable and not plan.needs_function:
             ctx._plans.put(key, plan)
     outputs = plan.run(device, inputs)
-    if bound.kind is not None:
-        tag_outputs(outputs, bound.kind, bound.element, bound.keep)
+    if bound.output:
+        tag_outputs(outputs, bound.output, bound.keep)
     if bound.on_success:
         bound.on_success()
     if signature and bound.repeatable and not plan.needs_function:
@@ -147,9 +146,7 @@ def _remember(ctx: Context, signature: Any, bound: Call, plan: Plan) -> None:
             if is_large or type(value) not in SCALARS:
                 return
             scalars.append((position, eager_dtype(tensor)))
-    tags_nothing = not bound.kind and not (bound.element and bound.element.handles)
-    kind = None if tags_nothing else bound.kind
-    ctx._repeats.put(signature, Repeat(plan, scalars, kind, bound.element))
+    ctx._repeats.put(signature, Repeat(plan, scalars, bound.output))
 
 
 @lru_cache(maxsize=256)

@@ -124,20 +124,21 @@ ENCODED = "an encoded value"  # A serialized, wrapped or registered dataset, a s
 
 
 class Tag(NamedTuple):
-    """What a handle holds. `keep` is what must live as long as it does, such as py_functions."""
+    """What a handle holds."""
 
     kind: str
     element: Element | None
-    keep: Any = None
+    is_fragile: bool = False  # Whether tf.data's optimizer would fail on the dataset.
+    keep: Any = None  # What must live as long as the handle, such as a py_function.
 
 
 TAG = "_opgen_tag_1"  # The tensor attribute. All generated packages in a process share it.
 
 
-def tag_outputs(outputs: Sequence[Tensor], kind: str, element: Element | None, keep: Any) -> None:
-    """Tags an op's handle or, with no `kind`, the handles among an element's components."""
-    if kind:
-        setattr(outputs[0], TAG, Tag(kind, element, keep))
-    elif element is not None:
-        for index, inner_kind, inner in element.handles:
-            setattr(outputs[index], TAG, Tag(inner_kind, inner, keep))
+def tag_outputs(outputs: Sequence[Tensor], tag: Tag, keep: Any = None) -> None:
+    """Tags an op's handle or, for a tag with no kind, the handles among its components."""
+    if tag.kind:
+        setattr(outputs[0], TAG, Tag(*tag[:3], keep) if keep else tag)
+    elif tag.element is not None:
+        for index, kind, element in tag.element.handles:
+            setattr(outputs[index], TAG, Tag(kind, element, keep=keep))

@@ -72,7 +72,7 @@ def bind(
 
 def _bare_tag(call: Call, tensor: Tensor) -> Tag | None:
     tag = (call.tags and call.tags.get(id(tensor))) or find_tag(tensor)
-    return tag and Tag(tag.kind, tag.element)
+    return tag and tag._replace(keep=None)
 
 
 def _with_captures(

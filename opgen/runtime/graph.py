@@ -49,8 +49,8 @@ def build(
     created = tf_private.create_op(
         graph, op.name, target.name, call.inputs, attrs, scope._device, after, refs
     )
-    if call.kind is not None:
-        tag_outputs(created.outputs, call.kind, call.element, None)
+    if call.output:
+        tag_outputs(created.outputs, call.output)
     if call.on_success:
         call.on_success()
     if not tf_private.recording_is_off() and created.outputs:

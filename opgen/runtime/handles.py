@@ -47,6 +47,15 @@ def find_tag(tensor: Tensor, *, serialize: bool = False) -> Tag | None:
     return tag
 
 
+def shielded(handle: Tensor, element: Element | None) -> Tensor:
+    """The same dataset, which tf.data's optimizer will now leave as it is."""
+    if element is None:
+        return handle
+    return tf.raw_ops.NonSerializableDataset(
+        input_dataset=handle, output_types=element.types, output_shapes=element.shapes
+    )
+
+
 def serialized_dataset(handle: Tensor, policy: Any) -> bytes | None:
     """The graph of an eager dataset, or None if the handle is no dataset or `policy` refuses it."""
     if handle.dtype.as_datatype_enum != VARIANT or handle.shape.rank:

@@ -28,8 +28,8 @@ class Call:
     layout: Any = None  # The structure of a nested input.
     list_types: tuple[int, ...] = ()  # Dtypes for the Python values in a list of mixed dtypes.
     bound: dict[Any, Any] | None = None  # The functions bound so far.
-    element: Element | None = None  # What the output holds.
-    kind: str | None = None  # The output's kind of tag; "" for components, None for no tag.
+    is_fragile = False  # Whether an input dataset is; see `Tag`.
+    output: Tag | None = None  # For `tag_outputs`.
     on_success: Callable[[], None] | None = None
     repeatable = True  # False once the outcome depends on more than dtypes and tags.
     reusable = True  # False if no later call can have the same attrs and functions.
@@ -79,6 +79,7 @@ class Call:
             return None
         if tag.kind != kind:
             raise self.blame(TypeError(f"expected {kind}, got {tag.kind}"), name)
+        self.is_fragile = self.is_fragile or tag.is_fragile
         return tag.element
 
     def tag(self, tensor: Tensor) -> Tag | None:

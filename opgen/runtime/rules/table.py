@@ -6,21 +6,26 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
-from ..convert import RESOURCE
+from ..convert import HANDLES, RESOURCE
 from ..elements import DATASET, ENCODED, ITERATOR, OPTIONAL, Element
 from ..handles import STRING_READERS
 from ..invocation import Call
 from ..opdef import Op
-from . import higher_order, sources, transforms
+from . import guards, higher_order, sources, transforms
 from .examples import examples
 
 COMPONENTS = ""
+# The iterator of this one kernel releases datasets that it does not own.
+_UNREADABLE = "a SnapshotNestedDatasetReader, which crashes TensorFlow when read; use ListDataset"
 
 
 class Rule(NamedTuple):
     infer: Callable[[Call], Element | None]
     output: str | None = DATASET  # The kind of handle, COMPONENTS, or None for any other output.
     prepare: Callable[[Call], None] | None = None  # Runs before the inputs are converted.
+    is_fragile: bool = False
+    iterates: bool = False
+    guard: guards.Guard | None = None
 
 
 def _undetermined(call: Call) -> None:
@@ -71,7 +76,7 @@ _TABLE: list[tuple[Rule, str]] = [
     (Rule(transforms.concatenated), "ConcatenateDataset"),
     (Rule(transforms.mixed("input_datasets")), "ChooseFastestDataset WeightedFlatMapDataset"),
     (Rule(transforms.directed), "DirectedInterleaveDataset"),
-    (Rule(transforms.nested_datasets), "SnapshotNestedDatasetReader"),
+    (Rule(transforms.nested_datasets, _UNREADABLE), "SnapshotNestedDatasetReader"),
     # Functions
     (Rule(higher_order.mapped), "MapDataset ParallelMapDataset ParallelMapDatasetV2"),
     (Rule(higher_order.mapped_batch), "MapAndBatchDataset"),
@@ -118,6 +123,7 @@ _TABLE: list[tuple[Rule, str]] = [
     (Rule(_content(OPTIONAL), COMPONENTS), "OptionalGetValue"),
     (Rule(_same, COMPONENTS), "DatasetToSingleElement GetElementAtIndex"),
     (Rule(transforms.records, None), "DatasetToTFRecord"),
+    (Rule(_undetermined, None), "DeserializeIterator InitializeTableFromDataset"),
     # Encodings, and the ops that undo them
     (
         Rule(_same, ENCODED),
@@ -134,15 +140,36 @@ _TABLE: list[tuple[Rule, str]] = [
 ]
 RULES = {name: rule for rule, names in _TABLE for name in names.split()}
 
+# Before it iterates, tf.data serializes a dataset, optimizes the graph and runs that. These
+# kernels write a graph that is invalid or that gets folded to a constant, so iteration fails.
+# A pipeline with one of them is shielded from the optimizer by whatever iterates over it.
+_FRAGILE = """
+    BatchDataset ExperimentalRandomDataset FixedLengthRecordDataset PaddedBatchDataset
+    ParallelFilterDataset SnapshotChunkDataset SnapshotDatasetReader TFRecordDatasetV2
+"""
+_ITERATING = (
+    "DatasetToSingleElement DatasetToTFRecord MakeIterator MultiDeviceIteratorInit ReduceDataset"
+)
+_GUARDS = {
+    "ChooseFastestDataset": guards.experiments,
+    "DeserializeIterator": guards.ranks(serialized=1),
+    "InitializeTableFromDataset": guards.table_entries,
+    "MultiDeviceIteratorGetNextFromShard": guards.ranks(shard_num=0, incarnation_id=0),
+    "MultiDeviceIteratorInit": guards.ranks(max_buffer_size=0),
+    "ParallelBatchDataset": guards.parallelism,
+    "ParallelFilterDataset": guards.parallelism,
+}
+
 
 @cache
 def rule_for(op: Op[Any]) -> Rule | None:
     """The op's rule. Without one, a dataset or iterator still remembers what was declared."""
-    if rule := RULES.get(op.name.removeprefix("Experimental")):
-        return rule
-    if op.types_attr in op.attr_index and "output_shapes" in op.attr_index and op.outputs:
-        if op.outputs[0].dtype == RESOURCE:
-            return Rule(_undetermined, ITERATOR)
-        if op.outputs[0].dtype and not op.outputs[0].is_list:
-            return Rule(_undetermined)
-    return None
+    name = op.name.removeprefix("Experimental")
+    rule = RULES.get(name)
+    declares = op.types_attr in op.attr_index and "output_shapes" in op.attr_index
+    if rule is None and declares and op.outputs and op.outputs[0].dtype in HANDLES:
+        rule = Rule(_undetermined, ITERATOR if op.outputs[0].dtype == RESOURCE else DATASET)
+    if rule is None:
+        return None
+    is_fragile, iterates = op.name in _FRAGILE.split(), name in _ITERATING.split()
+    return rule._replace(is_fragile=is_fragile, iterates=iterates, guard=_GUARDS.get(name))

@@ -223,6 +223,8 @@ def directed(call: Call) -> Element | None:
 
 
 def nested_datasets(call: Call) -> Element | None:
+    call.keep += call.tensor("inputs")  # The kernel takes no reference to them.
+    call.repeatable = False
     inner = mixed("inputs")(call)
     return inner and dataset_of(inner)
 
@@ -243,4 +245,4 @@ def initializes(call: Call) -> None:
         # Another dataset may follow, so the shapes stay as loose as they were declared.
         source = source.with_shapes(declared.shapes)
     keep = (call.values[0], call.tag(call.inputs[0])) if call.target.graph is None else None
-    call.on_success = lambda: setattr(handle, TAG, Tag(ITERATOR, source or declared, keep))
+    call.on_success = lambda: setattr(handle, TAG, Tag(ITERATOR, source or declared, keep=keep))

@@ -1,0 +1,97 @@
+"""Custom-op libraries. Generated code runs in new processes, where nothing has loaded them yet."""
+
+import importlib.util
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+import tensorflow as tf
+from support import BUILD, ROOT, run, run_python, tree, write
+
+needs_compiler = pytest.mark.skipif(not shutil.which("g++"), reason="there is no g++")
+
+
+def compile_library(source, target, *flags):
+    run(["g++", "-shared", "-fPIC", "-O0", "-w", source, "-o", target, *flags])
+    return target
+
+
+def countdown_library():
+    source, target = ROOT / "tests/custom_op/countdown.cc", BUILD / "countdown.so"
+    if not target.exists() or target.stat().st_mtime < source.stat().st_mtime:
+        flags = [*tf.sysconfig.get_compile_flags(), *tf.sysconfig.get_link_flags()]
+        compile_library(source, target, "-DNDEBUG", "-std=c++17", *flags)
+    return target
+
+
+@needs_compiler
+def test_a_compiled_dataset_op_is_found_relative_to_the_package(cli):
+    os.makedirs("app/lib")
+    library = shutil.copy(countdown_library(), "app/lib")
+    os.symlink("countdown.so", "app/lib/twin.so")
+    flags = ["--library", library, "--library", f"./{library}", "--library", "app/lib/twin.so"]
+    assert cli("list", *flags) == "Demo>CountdownDataset\n"
+    cli("generate", "--out", "app/custom", *flags)
+    assert os.getcwd().encode() not in b"".join(filter(None, tree("app/custom").values()))
+    os.rename("app", "moved")
+    code = """
+        import tensorflow as tf, tfops
+        from custom import eager, to_dataset
+        print("Counts down" in eager.Demo_CountdownDataset.__doc__)
+        try:
+            eager.demo_countdown_dataset(3)
+        except ValueError as error:
+            print("set output_types and output_shapes" in str(error))
+        for start in range(1, 5):
+            handle = eager.demo_countdown_dataset(start, output_types=[tf.int64], output_shapes=[[]])
+        print([int(x) for x in to_dataset(tfops.eager.map_dataset(handle, f=lambda x: -x))])
+    """
+    assert run_python(code, "moved", BUILD) == "True\nTrue\n[-4, -3, -2, -1]\n"
+
+    # The same path now holds another library, which the cache must not hide.
+    os.rename("moved", "app")
+    compile_library(write("empty.cc", "int nothing;"), library)
+    assert f"adds no ops to TensorFlow {tf.__version__}" in cli.fails(
+        "check", "--out", "app/custom", *flags
+    )
+
+
+@needs_compiler
+@pytest.mark.parametrize(
+    "source",
+    [
+        "extern int symbol_of_another_release; int* use = &symbol_of_another_release;",
+        "#include <cstdlib>\nint crash = (std::abort(), 0);",
+    ],
+)
+def test_a_library_for_another_tensorflow_is_a_clear_error(cli, source):
+    library = compile_library(write("other.cc", source), "other.so")
+    output = cli.fails("generate", "--library", library)
+    assert f"TensorFlow {tf.__version__}" in output and "other.so" in output and "Rebuild" in output
+
+
+def test_a_missing_library(cli):
+    assert "absent.so is not a file" in cli.fails("generate", "--library", "absent.so")
+
+
+@pytest.mark.skipif(not importlib.util.find_spec("tensorflow_text"), reason="needs tensorflow-text")
+def test_tensorflow_text_ops_are_found_in_their_package_and_match_its_wrappers(cli):
+    folder = Path(importlib.util.find_spec("tensorflow_text").origin).parent / "python" / "ops"
+    libraries = [
+        f"--library={folder / name}" for name in ("_utf8_binarize_op.so", "_byte_splitter.so")
+    ]
+    cli("generate", "--out", "text", *libraries)
+    module = Path("text/_ops/tf_text_utf8_binarize.py").read_text()
+    assert '"tensorflow_text/python/ops/_utf8_binarize_op.so", installed=True' in module
+    code = """
+        from text import eager
+        words = ["héllo", "x"]
+        bits = eager.tf_text_utf8_binarize(words, word_length=3, bits_per_char=4, replacement_char=7)
+        split = eager.TFText_ByteSplitWithOffsets().call(None, words)
+        import tensorflow_text
+        theirs = tensorflow_text.utf8_binarize(words, 3, 4, 7)
+        print((bits.numpy() == theirs.numpy()).all(), bits.shape)
+        print(split[0].numpy().tolist() == tensorflow_text.ByteSplitter().split(words).values.numpy().tolist())
+    """
+    assert run_python(code, ".") == "True (2, 12)\nTrue\n"

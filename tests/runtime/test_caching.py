@@ -1,0 +1,156 @@
+"""Speed changes no result: each test repeats its calls until every cache is in force."""
+
+import gc
+import os
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+import tensorflow as tf
+from support import BUILD, plain, read, run_python
+from tensorflow.python.eager import context
+from tfops import Context, Scope, eager, element_spec, ops
+
+WARM = 5
+
+
+def our_functions():
+    return {name for name in context.context().list_function_names() if name.startswith("opgen_")}
+
+
+def test_datasets_from_one_builder_share_no_cache():
+    ctx, builder, counter = Context(), eager.CacheDatasetV2(), tf.Variable(0)
+    source = eager.map_dataset(eager.range_dataset(0, 1, 1), f=lambda _: counter.assign_add(1))
+    memory = eager.dummy_memory_cache()
+    cached = [builder.call(ctx, source, "", memory) for _ in range(WARM)]
+    cached += [eager.cache_dataset(source, "", ctx=ctx) for _ in range(WARM)]
+    assert [read(d) for d in cached] == [read(d) for d in cached] == [[n + 1] for n in range(10)]
+
+
+def test_datasets_from_one_builder_share_no_seed_state():
+    ctx, builder, source = Context(), eager.ShuffleDatasetV3(), eager.range_dataset(0, 50, 1)
+
+    def shuffled(seed):
+        return builder.call(ctx, source, 50, seed, seed, eager.dummy_seed_generator())
+
+    epochs = [(read(d), read(d)) for d in [shuffled(7) for _ in range(WARM)]]
+    assert epochs == [epochs[0]] * WARM
+    assert epochs[0][0] != epochs[0][1]
+    assert len({tuple(read(shuffled(0))) for _ in range(WARM)}) == WARM
+
+
+def test_static_shapes_follow_the_values():
+    source = eager.range_dataset(0, 9, 1)
+    for size in [2] * WARM + [3, 2]:
+        for drop in (True, False):
+            spec = element_spec(eager.batch_dataset_v2(source, size, drop))
+            assert spec.shape.as_list() == [size if drop else None]
+
+
+def test_a_scalar_is_checked_however_often_its_type_has_passed(allops):
+    small = tf.constant(1, tf.int32)
+    for _ in range(WARM):
+        assert int(allops.eager.add_v2(small, 1)) == 2
+        assert [allops.eager.identity(n).dtype for n in (2**40, 1)] == [tf.int64, tf.int32]
+    with pytest.raises(ValueError, match="out of range"):
+        allops.eager.add_v2(small, 2**31)
+
+
+def test_the_thousandth_call_is_like_the_first(allops):
+    ctx, x = Context(), tf.constant(3.0)
+    source = eager.range_dataset(0, 3, 1)
+
+    def observe():
+        with tf.GradientTape() as tape:
+            tape.watch(x)
+            y = allops.eager.mul(x, x)
+        with tf.device("/cpu:1"):
+            devices = [eager.take_dataset(source, 1, ctx=ctx).device, allops.eager.neg(x).device]
+        devices.append(eager.take_dataset(source, 1, ctx=ctx).device)
+        devices.append(eager.TakeDataset().target_device_name("CPU:1").call(ctx, source, 1).device)
+        return float(tape.gradient(y, x)), [device[-5:] for device in devices]
+
+    def error():
+        with pytest.raises(tf.errors.InvalidArgumentError) as caught:
+            eager.range_dataset(0, 1, 0, ctx=ctx)
+        return caught.value.message
+
+    first_error = error()
+    for _ in range(1000):
+        assert observe() == (6.0, ["CPU:1", "CPU:1", "CPU:0", "CPU:1"])
+        eager.range_dataset(0, 1, 1, ctx=ctx)
+    assert error() == first_error
+
+    traced = tf.function(lambda: eager.take_dataset(source, 1, ctx=ctx)).get_concrete_function()
+    assert "TakeDataset" in [op.type for op in traced.graph.get_operations()]
+    assert traced.captured_inputs == [source]
+
+
+def test_a_builders_device_overrides_its_contexts():
+    ctx = Context("/cpu:1")
+    for _ in range(WARM):
+        assert eager.range_dataset(0, 1, 1, ctx=ctx).device.endswith("CPU:1")
+        pinned = eager.RangeDataset().target_device_name("/cpu:0")
+        assert pinned.call(ctx, 0, 1, 1).device.endswith("CPU:0")
+
+
+def test_threads_share_a_context_while_its_cache_turns_over(monkeypatch):
+    monkeypatch.setattr("tfops._runtime.context.CACHE_SIZE", 8)
+    ctx = Context()
+
+    def work(index):
+        size = index // 16 % 9 + 1
+        batches = eager.batch_dataset_v2(
+            eager.range_dataset(index, index + 9, 1, ctx=ctx), size, True, ctx=ctx
+        )
+        first = eager.get_element_at_index(batches, 0, ctx=ctx)
+        return plain(first) == [list(range(index, index + size))]
+
+    with ThreadPoolExecutor(8) as pool:
+        assert all(pool.map(work, range(1000)))
+
+
+def test_a_dropped_context_frees_its_functions_but_not_its_datasets():
+    before, ctx = our_functions(), Context()
+    builder = eager.MapDataset().f(tf.function(lambda x: x + 1))
+    handles = [builder.call(ctx, eager.range_dataset(0, 2, 1, ctx=ctx)) for _ in range(WARM)]
+    added = our_functions() - before
+    assert len(added) == 2
+    del ctx
+    assert not our_functions() & added
+    assert [read(handle) for handle in handles] == [[1, 2]] * WARM
+
+
+def test_no_cache_keeps_a_function_a_variable_or_a_graph_alive():
+    def use():
+        variable, scope = tf.Variable(np.int64(1)), Scope()
+        function = tf.function(lambda x: x + variable)
+        for _ in range(WARM):
+            eager.map_dataset(eager.range_dataset(0, 1, 1), f=function)
+        ops.map_dataset(ops.range_dataset(0, 1, 1, scope=scope), f=lambda x: x)
+        return [weakref.ref(thing) for thing in (variable, function, scope.graph)]
+
+    references = use()
+    for _ in range(4):
+        gc.collect()
+    assert [reference() for reference in references] == [None] * 3
+
+
+@pytest.mark.skipif(not os.path.exists("/proc/self/statm"), reason="reads memory use from /proc")
+def test_memory_is_flat_over_100_000_calls_with_ever_new_attrs():
+    code = """
+        import os
+        from tfops import eager
+
+        def megabytes_after(start, stop):
+            for n in range(start, stop):
+                # Every tenth attr value is used often enough to get a function of its own.
+                eager.prefetch_dataset(source, 1, buffer_size_min=n if n % 10 > 3 else n - n % 10)
+            return int(open("/proc/self/statm").read().split()[1]) * os.sysconf("SC_PAGESIZE") >> 20
+
+        source = eager.range_dataset(0, 1, 1)
+        settled = megabytes_after(0, 10_000)
+        print(megabytes_after(10_000, 100_000) - settled)
+    """
+    assert int(run_python(code, BUILD)) < 12

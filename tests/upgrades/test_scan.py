@@ -1,0 +1,183 @@
+"""In the scanned sources, `# !` marks a line that is affected and `# ?` one that may be."""
+
+import json
+import textwrap
+from pathlib import Path
+
+import pytest
+from specs import arg, attr, default, one_of, op, out
+from support import write
+
+FAST, KEPT = attr("fast", "bool", default("b: false")), attr("kept", "int", default("i: 0"))
+A, B = arg("a"), arg("b")
+OLD = [
+    op("Gone"),
+    op("Batch", A, out("handle"), FAST, KEPT),
+    op("Mode", attr("mode", "string", default("s: 'x'") + one_of("x", "y"))),
+    op("Seed", KEPT),
+    op("Pair", A, B, out("first"), out("second")),
+    op("Swap", A, B),
+    op("Same", FAST),
+]
+NEW = [
+    op("Batch", A, out("handle"), KEPT),
+    op("Mode", attr("mode", "string", default("s: 'x'") + one_of("x"))),
+    op("Seed", attr("kept", "int", default("i: 1"))),
+    op("Pair", A, arg("c"), out("first"), out("other")),
+    op("Swap", B, A),
+    op("Same", FAST),
+]
+SOURCES = {
+    "only the removed setter": """
+        from tfops import ops, eager
+        # ops.Batch().fast(True)
+        text = "ops.Batch().fast(True)"
+        ops.Batch().kept(1).build(1)
+        ops.Same().fast(True)
+        (
+            ops.Batch.new()
+            .kept(1)
+            .clone()
+            .fast(True)  # !
+            .build(1)
+        )
+        eager.batch(
+            1,
+            fast=True,  # !
+        )
+        inst = ops.batch(1)
+        ops.batch(inst).attrs.kept
+        inst.attrs.fast  # !
+    """,
+    "imports and aliases": """
+        import app.vendor.tfops as bindings
+        import app.vendor.tfops.eager
+        from app.vendor import tfops as t
+        from ..vendor.tfops.ops import Batch as B
+        from tfops.ops import gone  # !
+        from other import ops
+        bindings.ops.Gone  # !
+        app.vendor.tfops.eager.Gone()  # !
+        graph = t.ops
+        Alias = graph.Batch
+        Alias().fast(True)  # !
+        B().fast(True)  # !
+        gone()  # !
+        ops.Gone()
+        getattr(graph, "Gone")  # !
+    """,
+    "star import": """
+        from tfops.eager import *
+        batch(1, fast=True)  # !
+    """,
+    "scopes and branches": """
+        from tfops import ops
+        def later():
+            return builder.fast(True).build(1)  # !
+        def shadowed(ops):
+            ops.Gone()
+        def typed(inst: ops.BatchInst | None, b: ops.Batch):
+            b.fast(inst.attrs.kept)  # !
+        builder = ops.Batch()
+        b = ops.Batch()
+        if later:
+            b = ops.Same()
+        b.fast(True)  # !
+        b = ops.Same()
+        b.fast(True)
+    """,
+    "values and defaults": """
+        from tfops import eager
+        eager.Mode().mode("x").call(ctx)
+        eager.Mode().mode("y")  # !
+        eager.mode(mode=chosen)  # ?
+        eager.Seed().kept(0).call(ctx)
+        eager.Seed().call(ctx)  # !
+        eager.seed(kept=0)
+        eager.seed(**options)  # ?
+    """,
+    "inputs and outputs": """
+        from tfops import eager, ops
+        result = eager.pair(1, 2)
+        result.first
+        result.second  # !
+        eager.pair(1, b=2)  # !
+        ops.Pair().build_instance(1, 2).b()  # !
+        eager.swap(a=1, b=2)
+        eager.Swap().call(ctx, a=1, b=2)
+        eager.swap(1, 2)  # !
+    """,
+    "builders that cannot be followed": """
+        from tfops import ops, wrap
+        def configure(builder):
+            builder.kept(1)
+            return builder.fast(True)  # ?
+        configure(ops.Batch())  # ?
+        configure(ops.Same())
+        class Holder:
+            def __init__(self):
+                self.builder = ops.Batch()  # ?
+        wrap(node).attrs.fast  # ?
+        getattr(ops, name)  # ?
+    """,
+}
+
+
+def scan(cli, *paths, status=1, style="json"):
+    old, new = write("old.pbtxt", "".join(OLD)), write("new.pbtxt", "".join(NEW))
+    flags = [f"--scan={path}" for path in paths]
+    output = cli("diff", old, new, "--format", style, *flags, status=status)
+    return json.loads(output)["uses"] if style == "json" else output
+
+
+@pytest.mark.parametrize("name", SOURCES)
+def test_marked_lines_and_no_others_are_reported(cli, name):
+    lines = textwrap.dedent(SOURCES[name]).splitlines()
+    write("app/code/main.py", SOURCES[name])
+    uses = scan(cli, "app")
+    found = {use["line"]: "?" if use["message"].startswith("possibly") else "!" for use in uses}
+    assert found == {n: line[-1] for n, line in enumerate(lines, 1) if line[-3:] in ("# !", "# ?")}
+    assert {use["path"] for use in uses} == {"app/code/main.py"}
+
+
+def test_names_are_followed_from_module_to_module(cli):
+    write("app/__init__.py", "from .shared import BASE")
+    write(
+        "app/shared.py",
+        "from app import main\nfrom tfops import ops as graph\nBASE = graph.Batch()",
+    )
+    write(
+        "app/main.py",
+        "from app.shared import graph\nfrom . import BASE\ngraph.Gone\nBASE.fast(True)",
+    )
+    uses = scan(cli, "app", "app/main.py")
+    assert [(use["path"], use["line"], use["op"]) for use in uses] == [
+        ("app/main.py", 3, "Gone"),
+        ("app/main.py", 4, "Batch"),
+    ]
+
+
+def test_untouched_code_passes_and_is_not_run(cli):
+    source = (
+        "\ufeffraise SystemExit(9)\r\nfrom tfops import ops\r\nops.Batch().kept(1).build(1)\r\n"
+    )
+    Path("main.py").write_bytes(source.encode())
+    write("env/pyvenv.cfg", "")
+    write("env/lib.py", "from tfops.ops import Gone")
+    assert scan(cli, ".", status=0) == []
+
+
+def test_a_file_that_does_not_parse_is_reported(cli):
+    write("bad.py", "x = 1\ndef (")
+    (use,) = scan(cli, "bad.py")
+    assert (use["path"], use["line"]) == ("bad.py", 2) and "does not parse" in use["message"]
+    assert "does not exist" in cli.fails("diff", "old.pbtxt", "new.pbtxt", "--scan", "absent")
+
+
+def test_annotations_point_at_the_line(cli):
+    write("a,b.py", "from tfops.ops import Gone")
+    assert scan(cli, ".", style="github").startswith(
+        "::error file=a%2Cb.py,line=1::Gone: op removed\n"
+    )
+    assert "| a,b.py:1 | Gone | op removed |" in scan(cli, ".", style="markdown")
+    assert "a,b.py:1: Gone: op removed" in scan(cli, ".", style="text")
