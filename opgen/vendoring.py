@@ -107,6 +107,7 @@ def _diff(folder: Folder, update: Update, drift: dict[str, str]) -> Iterator[str
 def _file_changes(folder: Folder, outcome: Outcome) -> Iterator[str]:
     verbs = {MISSING: "added", LEFTOVER: "removed"}
     changes = [(verbs.get(s, "changed"), p) for p, s in _drift(folder, outcome.update).items()]
+    changes.sort(key=lambda change: change[0], reverse=True)
     if folder.manifest:
         yield from (f"{verb:8}{path}" for verb, path in changes[:_FILES_NAMED])
         if len(changes) > _FILES_NAMED:

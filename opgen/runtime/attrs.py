@@ -20,6 +20,7 @@ from .convert import natural_dtype, to_array
 from .errors import describe, wrong_type
 from .tf_private import AttrValue, Dims, EagerTensor, tf
 
+_DType = tf.DType
 UNSET: Any = ...
 """Held for an attr that has no value. None is taken: it is the shape of unknown rank."""
 
@@ -72,14 +73,14 @@ def _hold_float(value: Any) -> bytes:
 
 
 def _hold_bool(value: Any) -> bool:
-    if not isinstance(value, (bool, np.bool_)):
+    if type(value) is not bool and not isinstance(value, np.bool_):
         raise wrong_type("a bool", value)
     return bool(value)
 
 
 def _hold_type(value: Any) -> int:
-    if not isinstance(value, tf.DType):
-        if not isinstance(value, (str, type, np.dtype)):
+    if type(value) is not _DType:
+        if not isinstance(value, (str, type, np.dtype, _DType)):
             raise wrong_type("a tf.DType", value)
         try:
             value = tf.as_dtype(value)
@@ -96,6 +97,8 @@ def hold_shape(value: Any) -> Dims:
             return None if value.rank is None else tuple(value.as_list())
         if not (isinstance(value, np.ndarray) and value.ndim == 1):
             raise wrong_type("a shape such as [None, 3], or [] for a scalar", value)
+    elif not value:
+        return ()
     sizes = [-1 if size is None else _hold_int(size) for size in value]
     if sizes and min(sizes) < -1:
         raise ValueError(f"expected sizes of 0 or more, or None, got {describe(value)}")

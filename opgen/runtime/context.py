@@ -26,24 +26,48 @@ class Cache(dict[Any, Any]):
         del dropped  # Its finalizer runs here, outside the lock.
 
 
+class Tree:
+    """Nested dicts that are emptied together when they have too many leaves between them."""
+
+    def __init__(self) -> None:
+        self.root: dict[Any, Any] = {}
+        self._leaves = 0
+
+    def with_room(self) -> dict[Any, Any]:
+        """The root, for adding one more leaf."""
+        self._leaves += 1
+        if self._leaves > CACHE_SIZE:
+            self._leaves = 1
+            self.root.clear()
+        return self.root
+
+
 class Context:
     """Runs eager calls, on `device` if one is given. Dropping it frees what they cached.
 
     Threads may share a context. Datasets made with it outlive it.
     """
 
-    __slots__ = ("__weakref__", "_device", "_plans", "_repeats", "_target")
+    __slots__ = ("__weakref__", "_device", "_plans", "_repeats", "_target", "_tree")
 
     def __init__(self, device: str | None = None) -> None:
         self._device = "" if device is None else checked_device(device, "Context")
         self._plans = Cache()
-        self._repeats = Cache()
+        self._tree = Tree()
+        self._repeats = self._tree.root
         self._target = Target(WeakKeyDictionary())
 
     @property
     def device(self) -> str | None:
         """The device that calls run on, unless a builder names another."""
         return self._device or None
+
+    def _without_device(self) -> Context:
+        """A context with the same caches."""
+        view = object.__new__(Context)
+        view._device, view._target = "", self._target
+        view._plans, view._tree, view._repeats = self._plans, self._tree, self._repeats
+        return view
 
     def __repr__(self) -> str:
         return f"Context(device={self.device!r})"

@@ -38,6 +38,11 @@ _NATURAL: dict[str, int] = {
     "c": tf.complex128.as_datatype_enum,
     "S": STRING,
 }
+_NUMPY = (np.ndarray, np.generic)
+_NUMERIC = {
+    tf.as_dtype(name).as_datatype_enum: np.dtype(name)
+    for name in ("bool", "uint8", "int32", "int64", "float32", "float64")
+}
 # The kinds of value, in NumPy's letters, that convert to each kind of dtype.
 _SOURCES = {"b": "b", "i": "i", "f": "if", "c": "ifc", "S": "S"}
 _PYTHON_KINDS: dict[Any, str] = {bool: "b", int: "i", float: "f", complex: "c", (str, bytes): "S"}
@@ -52,13 +57,24 @@ def is_ready_scalar(value: Any, dtype: int) -> bool:
     return limits is not None and limits[0] <= value <= limits[1]
 
 
+def is_ready_list(value: Any, dtype: int) -> bool:
+    """Whether `value` is a flat list of one type of such scalars."""
+    if type(value) not in (list, tuple) or len(set(map(type, value))) != 1:
+        return False
+    if not is_ready_scalar(value[0], dtype):
+        return False
+    return is_ready_scalar(min(value), dtype) and is_ready_scalar(max(value), dtype)
+
+
 def has_own_dtype(value: object) -> bool:
-    return isinstance(value, (np.ndarray, np.generic))
+    return isinstance(value, _NUMPY)
 
 
 def natural_dtype(value: Any) -> int:
     """The dtype that `tf.constant` gives the value."""
-    if is_ready_scalar(value, INT32):
+    if type(value) in SCALARS and type(value) is not int:
+        return _NATURAL[_item_kind(type(value), value)]
+    if is_ready_scalar(value, INT32) or is_ready_list(value, INT32):
         return INT32
     array, kind = _as_array(value)
     if kind != "S" and (own := _numpy_dtypes(value)):
@@ -70,6 +86,10 @@ def natural_dtype(value: Any) -> int:
 
 def to_array(value: Any, dtype: int) -> Array:
     """Converts `value`. Floats round to the nearest of `dtype`; any other change is an error."""
+    if type(value) is np.ndarray and value.dtype is _NUMERIC.get(dtype):
+        return value
+    if is_ready_scalar(value, dtype):
+        return np.array(value, _NUMERIC.get(dtype, object))
     target = tf.as_dtype(dtype)
     if dtype in HANDLES:
         raise wrong_type(f"a {target.name} tensor", value)

@@ -61,7 +61,7 @@ def to_dataset(handle: TensorLike, element_spec: Any = None) -> tf.data.Dataset[
             handle = shielded(handle, tag.element)
         dataset = _tf.data.experimental.from_variant(handle, element_spec)
     if given is not handle:
-        # A handle's tag keeps its functions alive. For a dataset, the dataset does.
+        # What was given keeps the dataset's functions alive.
         dataset._opgen_source = given
     result: tf.data.Dataset[Any] = dataset
     return result

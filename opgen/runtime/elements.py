@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 from . import tf_private
 from .attrs import hold_shape
 from .errors import dtype_name
-from .tf_private import Dims, Tensor, flatten, pack, tf
+from .tf_private import Dims, flatten, pack, tf
 
 Types: TypeAlias = tuple[int, ...]
 Shapes: TypeAlias = tuple[Dims, ...]
@@ -129,16 +129,33 @@ class Tag(NamedTuple):
     kind: str
     element: Element | None
     is_fragile: bool = False  # Whether tf.data's optimizer would fail on the dataset.
-    keep: Any = None  # What must live as long as the handle, such as a py_function.
+    keeps: bool = False  # Whether the handle keeps something alive, such as a py_function.
 
 
-TAG = "_opgen_tag_1"  # The tensor attribute. All generated packages in a process share it.
+# Attributes of tensors. All generated packages in a process share them.
+TAG = "_opgen_tag_1"
+KEPT = "_opgen_kept"
 
 
-def tag_outputs(outputs: Sequence[Tensor], tag: Tag, keep: Any = None) -> None:
-    """Tags an op's handle or, for a tag with no kind, the handles among its components."""
+def tag_of(tensor: Any) -> Tag | None:
+    # Not `getattr`, which is slow to fail on a tensor.
+    return tensor.__dict__.get(TAG)  # type: ignore[no-any-return]
+
+
+def kept_by(tensors: Sequence[Any]) -> list[Any]:
+    return [tensor.__dict__[KEPT] for tensor in tensors if KEPT in tensor.__dict__]
+
+
+def set_tag(handle: Any, tag: Tag, keep: Any = None) -> None:
+    if keep:
+        handle.__dict__[KEPT] = keep
+    handle.__dict__[TAG] = Tag(*tag[:3], keeps=True) if keep else tag
+
+
+def tag_outputs(outputs: Any, tag: Tag, keep: Any = None) -> None:
+    """Tags an op's first output or, for a tag with no kind, the handles among its components."""
     if tag.kind:
-        setattr(outputs[0], TAG, Tag(*tag[:3], keep) if keep else tag)
+        set_tag(outputs[0] if isinstance(outputs, (list, tuple)) else outputs, tag, keep)
     elif tag.element is not None:
         for index, kind, element in tag.element.handles:
-            setattr(outputs[index], TAG, Tag(kind, element, keep=keep))
+            set_tag(outputs[index], Tag(kind, element), keep)

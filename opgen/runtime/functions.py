@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from .attrs import UNSET
 from .convert import VARIANT
-from .elements import DATASET, Element, Tag
+from .elements import DATASET, Element, Tag, kept_by
 from .errors import dtype_names
 from .handles import find_tag
 from .inputs import dtypes_of
@@ -47,7 +47,7 @@ def bind(
         spread,
         dtypes_of(extras),
         tuple([dims_of(tensor) for tensor in extras]),
-        tuple([_bare_tag(call, tensor) for tensor in extras]),
+        tuple([_known_tag(call, tensor) for tensor in extras]),
         result_type,
     )
     try:
@@ -70,9 +70,8 @@ def bind(
     return trace.result
 
 
-def _bare_tag(call: Call, tensor: Tensor) -> Tag | None:
-    tag = (call.tags and call.tags.get(id(tensor))) or find_tag(tensor)
-    return tag and tag._replace(keep=None)
+def _known_tag(call: Call, tensor: Tensor) -> Tag | None:
+    return (call.tags and call.tags.get(id(tensor))) or find_tag(tensor)
 
 
 def _with_captures(
@@ -80,7 +79,7 @@ def _with_captures(
 ) -> list[Tensor]:
     by_hand = extras[taken:]
     if not by_hand:
-        call.keep += [getattr(find_tag(tensor), "keep", None) for tensor in captures]
+        call.keep += kept_by(captures)
         return extras + [call.target.adopt(tensor, attr) for tensor in captures]
     if len(by_hand) != len(captures) or not _ends_with(by_hand, captures):
         raise TypeError(

@@ -45,7 +45,7 @@ def build(
     refs: list[Any] = []
     if op.has_refs:
         mutable = [item for arg, item in zip(op.inputs, call.inputs, strict=True) if arg.is_ref]
-        refs = tf_private.flatten_inputs(mutable)
+        refs = [ref for item in mutable for ref in tf_private.flatten_inputs([item])[:1]]
     created = tf_private.create_op(
         graph, op.name, target.name, call.inputs, attrs, scope._device, after, refs
     )

@@ -9,7 +9,7 @@ from . import tf_private
 from .algebra import common
 from .attrs import hold_shape
 from .convert import HANDLES, STRING, VARIANT
-from .elements import DATASET, ITERATOR, OPTIONAL, TAG, Element, Tag, dense, scalars
+from .elements import DATASET, ITERATOR, OPTIONAL, TAG, Element, Tag, dense, scalars, tag_of
 from .tf_private import EagerTensor, FuncGraph, Tensor, tf
 
 # The readers whose OpDefs do not say what they yield.
@@ -35,7 +35,7 @@ def find_tag(tensor: Tensor, *, serialize: bool = False) -> Tag | None:
     An eager dataset handle has no origin to look at. With `serialize`, TensorFlow is asked for
     the dataset's graph, which takes time in proportion to the data in it.
     """
-    tag: Tag | None = getattr(tensor, TAG, None)
+    tag = tag_of(tensor)
     if tag is not None or tensor.dtype.as_datatype_enum not in HANDLES:
         return tag
     if isinstance(tensor, EagerTensor):

@@ -8,7 +8,7 @@ from typing import Any
 from . import tf_private
 from .attrs import UNSET
 from .convert import HANDLES, RESOURCE, SCALARS, VARIANT, has_own_dtype, natural_dtype, to_array
-from .elements import DATASET, ITERATOR, TAG, Tag
+from .elements import DATASET, ITERATOR, KEPT, Tag
 from .errors import describe, dtype_name, dtype_names, wrong_type
 from .handles import dataset_element
 from .inst import Input, Inst, as_tensor
@@ -95,26 +95,25 @@ def _take(call: Call, arg: Arg, holder: list[Any], position: int) -> bool:
     target = call.target
     if kind is EagerTensor and target.graph is None:
         dtype = eager_dtype(value)
+    elif kind is SymbolicTensor and value.graph is target.graph and not arg.is_ref:
+        dtype = value.dtype.as_datatype_enum % 100
     elif kind in SCALARS and not arg.is_ref:
         if not arg.dtype:
             return False
         holder[position] = target.constant(value, arg.dtype, arg.name)
         return True
     else:
-        if kind is not SymbolicTensor or value.graph is not target.graph:
-            value = holder[position] = _as_tensor(call, arg, value, _wanted(call, arg, position))
-            if not isinstance(value, tf.Tensor):
-                if arg.is_ref:
-                    raise wrong_type("a mutable tensor, such as a VariableV2's", value)
-                return False
-        dtype = value.dtype.as_datatype_enum
-        if arg.is_ref and dtype < 100:
+        value = holder[position] = _as_tensor(call, arg, value, _wanted(call, arg, position))
+        is_tensor = isinstance(value, tf.Tensor)
+        if arg.is_ref and not (is_tensor and value.dtype != value.dtype.base_dtype):
             raise wrong_type("a mutable tensor, such as a VariableV2's", value)
-        dtype %= 100
+        if not is_tensor:
+            return False
+        dtype = value.dtype.base_dtype.as_datatype_enum
     if dtype != arg.dtype:
         _check_dtype(call, arg, dtype)
-    if dtype in HANDLES and (tag := getattr(value, TAG, None)) and tag.keep:
-        call.keep.append(tag.keep)
+    if dtype in HANDLES and KEPT in value.__dict__:
+        call.keep.append(value.__dict__[KEPT])
     return True
 
 

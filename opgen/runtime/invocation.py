@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
 from .attrs import UNSET
+from .convert import SCALARS
 from .elements import DATASET, ENCODED, Element, Tag, dense
 from .errors import blame
 from .handles import find_tag
 from .opdef import Held, Op
 from .targets import Target
-from .tf_private import EagerTensor, Tensor, tf
+from .tf_private import EagerTensor, SymbolicTensor, Tensor, tf
 
 _STATIC = "_opgen_static_value"
 _Result = TypeVar("_Result")
-_PLAIN = (int, bool)
+Reading: TypeAlias = tuple[Callable[[Any], Any], int]
 
 
 class Call:
@@ -31,7 +32,7 @@ class Call:
     is_fragile = False  # Whether an input dataset is; see `Tag`.
     output: Tag | None = None  # For `tag_outputs`.
     on_success: Callable[[], None] | None = None
-    repeatable = True  # False once the outcome depends on more than dtypes and tags.
+    repeatable = True  # False once the outcome depends on more than dtypes, tags and readings.
     reusable = True  # False if no later call can have the same attrs and functions.
 
     def __init__(self, op: Op[Any], held: Held, values: Sequence[Any], target: Target) -> None:
@@ -41,6 +42,7 @@ class Call:
         self.values = list(values)
         self.inputs = self.values[:]  # Each becomes a tensor, or a list of them.
         self.target = target
+        self.readings: list[Reading] = []
         self.keep: list[Any] = []  # What must live as long as the output.
 
     def blame(self, error: Exception, name: str) -> Exception:
@@ -61,14 +63,16 @@ class Call:
     def tensor(self, name: str) -> Any:
         return self.inputs[self.op.input_index[name]]
 
-    def static(self, name: str, missing: Any = None) -> Any:
-        """An input's value as Python numbers, where it is known now. Otherwise None."""
-        index = self.op.input_index.get(name)
-        if index is None:
-            return missing
-        self.repeatable = False
+    def read(self, reader: Callable[[Any], _Result], index: int) -> _Result:
+        """Reads something off an input. `reader` must give the same for its unconverted value."""
+        self.readings.append((reader, index))
         value = self.values[index]
-        return value if type(value) in _PLAIN else static_value(self.inputs[index])
+        return reader(value if type(value) in SCALARS else self.inputs[index])
+
+    def static(self, name: str, missing: Any = None) -> Any:
+        """An input's value as a number or tuples of them, where it is known now. Otherwise None."""
+        index = self.op.input_index.get(name)
+        return missing if index is None else self.read(static_value, index)
 
     def holds(self, handle: Tensor, name: str, kind: str = DATASET) -> Element | None:
         """What a handle given as input `name` holds, if that can be known."""
@@ -101,11 +105,20 @@ class Call:
         return dense(types, shapes)
 
 
-def static_value(tensor: Tensor) -> Any:
-    if isinstance(tensor, EagerTensor):
-        return np.asarray(tensor.numpy()).tolist()
-    value = getattr(tensor, _STATIC, UNSET)
-    if value is UNSET:
-        value = np.asarray(tf.get_static_value(tensor)).tolist()
-        setattr(tensor, _STATIC, value)
-    return value
+def static_value(value: Any) -> Any:
+    if type(value) in SCALARS:
+        return value
+    if type(value) is not SymbolicTensor:
+        return _frozen(value.numpy() if type(value) is EagerTensor else value)
+    known = value.__dict__.get(_STATIC, UNSET)
+    if known is UNSET:
+        setattr(value, _STATIC, known := _frozen(tf.get_static_value(value)))
+    return known
+
+
+def _frozen(value: Any) -> Any:
+    if isinstance(value, (np.ndarray, np.generic)):
+        value = value.tolist()
+    if isinstance(value, (list, tuple)):
+        return tuple(map(_frozen, value))
+    return value if type(value) in SCALARS else None

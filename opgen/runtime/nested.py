@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from . import tf_private
 from .convert import VARIANT
-from .elements import DATASET, Element, dense
+from .elements import DATASET, Element, Shapes, dense
 from .handles import find_tag
 from .inputs import as_list, dtypes_of
 from .inst import as_tensor
@@ -59,18 +59,21 @@ def _is_nested(item: Any, encode: bool) -> bool:
 
 def gathered(call: Call, name: str) -> Element:
     """The structure of a spread input, once its components are tensors."""
-    call.repeatable = False
     tensors = call.tensor(name)
     if call.layout is None:
-        types = dtypes_of(tensors)
+        types, shapes = dtypes_of(tensors), call.read(_shapes, call.op.input_index[name])
         if VARIANT not in types:
-            return dense(types, tuple([dims_of(tensor) for tensor in tensors]))
+            return dense(types, shapes)
         return arranged(call, [_spec(call, tensor) for tensor in tensors])
     specs, position = [], 0
     for spec in call.layout.specs:
         specs.append(_spec(call, tensors[position]) if spec is None else spec)
         position += 1 if spec is None else len(tf_private.flat_specs(spec))
     return arranged(call, specs)
+
+
+def _shapes(tensors: Sequence[Tensor]) -> Shapes:
+    return tuple(map(dims_of, tensors))
 
 
 def arranged(call: Call, specs: Sequence[Any]) -> Element:

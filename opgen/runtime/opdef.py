@@ -38,6 +38,7 @@ class Arg:
         self.type_list_attr = type_list_attr
         self.is_ref = is_ref
         self.takes_captures = takes_captures
+        self.attr_names = type_attr, number_attr, type_list_attr
         self.is_list = bool(number_attr or type_list_attr)
 
 
@@ -67,10 +68,11 @@ class Op(Generic[Result]):
         self.input_index = {arg.name: index for index, arg in enumerate(inputs)}
         self.required = [index for index, attr in enumerate(attrs) if attr.default is UNSET]
         self.functions = [attr.name for attr in attrs if attr.kind.field == "func"]
+        self.output_attrs = {name for arg in outputs for name in arg.attr_names}
         self.type_lists = [index for index, arg in enumerate(inputs) if arg.type_list_attr]
         self.types_attr = "Toutput_types" if "Toutput_types" in self.attr_index else "output_types"
-        self.has_tensor_attrs = any(attr.kind.field == "tensor" for attr in attrs)
-        self.takes_resources = any(arg.dtype == RESOURCE or arg.type_list_attr for arg in inputs)
+        self.tensor_attrs = [i for i, attr in enumerate(attrs) if attr.kind.field == "tensor"]
+        self.resource_slots = [i for i, arg in enumerate(inputs) if arg.dtype in (0, RESOURCE)]
         self.has_refs = any(arg.is_ref for arg in (*inputs, *outputs))
         # The same test by which TensorFlow decides not to cache an op's kernel.
         self.makes_dataset = [arg.dtype for arg in outputs] == [VARIANT] and bool(
@@ -89,10 +91,14 @@ class Op(Generic[Result]):
         """Holds a shorthand's attr arguments, among which None means unset."""
         for value in values:
             if value is not None:
-                return tuple(
-                    [UNSET if v is None else self.hold(i, v) for i, v in enumerate(values)]
-                )
-        return self.unset
+                break
+        else:
+            return self.unset
+        held = [*self.unset]
+        for index, value in enumerate(values):
+            if value is not None:
+                held[index] = self.hold(index, value)
+        return tuple(held)
 
     def value(self, held: Sequence[Any], name: str) -> Any:
         """An attr's held value, or else its default, or else UNSET."""

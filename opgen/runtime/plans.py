@@ -1,96 +1,152 @@
-"""An op with all its attrs settled, ready to be executed eagerly again and again."""
+"""An op with its attrs settled, ready to be executed eagerly again and again."""
 
 from __future__ import annotations
 
 import uuid
 import weakref
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from functools import partial
 from typing import Any
 
 from . import tf_private
 from .attrs import UNSET
 from .opdef import Op, total
-from .tf_private import FunctionDef, Tensor, execute, recording_is_off, tf
+from .skew import lacking_attrs
+from .tf_private import (
+    FunctionDef,
+    OpError,
+    Runner,
+    Tensor,
+    flatten_inputs,
+    recording_is_off,
+    run_op,
+)
 
 # Registering a function costs about as much as the next two plain calls would.
 _CALLS_BEFORE_FUNCTION = 2
 _INLINE = ("executor_type", "SINGLE_THREADED_EXECUTOR")
 
 
+def make_plan(op: Op[Any], held: Sequence[Any], inputs: Sequence[Any]) -> Plan:
+    if any(held[index] is not UNSET for index in op.tensor_attrs):
+        return TensorAttrPlan(op, held, inputs)
+    return (DatasetPlan if op.makes_dataset else Plan)(op, held, inputs)
+
+
 class Plan:
-    """Runs one op. The result is its flat outputs.
+    """Runs the op itself. TensorFlow infers again the attrs that the inputs determine."""
 
-    TensorFlow builds a dataset op's kernel anew on every call, but keeps that of a function.
-    So a dataset op that is called repeatedly is wrapped in a function of that one node.
-    """
+    is_reusable = True
+    is_new = False  # Whether remembering the call is better left until there is another.
 
-    def __init__(self, op: Op[Any], held: Sequence[Any]) -> None:
-        self.op = op
-        self.held = held
-        self.attrs = op.eager_attrs(held)
-        self.sizes = op.output_sizes(held)
-        self.count = total(self.sizes)
-        self.is_single = self.sizes == [None]
-        # Eager execution cannot pass a tensor attr; a function can.
-        self.needs_function = op.has_tensor_attrs and any(
-            attr.kind.field == "tensor" and value is not UNSET
-            for attr, value in zip(op.attrs, held, strict=True)
-        )
-        self.is_plain = not (op.makes_dataset or self.needs_function)
-        self._calls = 0
-        self._function = ""
-        self._device = ""
+    def __init__(self, op: Op[Any], held: Sequence[Any], inputs: Sequence[Any]) -> None:
+        self._op, self._held, self._name = op, held, op.name
+        self._result = op.result if len(op.outputs) > 1 else None
+        pairs = zip(op.inputs, inputs, strict=True)
+        filled = [arg for arg, value in pairs if not arg.is_list or value]
+        self._inferred = {name for arg in filled for name in arg.attr_names}
+        # TensorFlow fills in every default but those that it needs to lay out the outputs.
+        self._attrs = self._flat_attrs(op.output_attrs)
+        self._all_attrs: tuple[Any, ...] | None = None
 
-    def run(self, device: str, inputs: list[Tensor]) -> list[Tensor]:
-        if self.is_plain:
-            outputs = execute(self.op.name, device, inputs, self.attrs, self.count)
-        elif self.needs_function:
-            outputs = execute(
-                self._function or self._register(inputs), device, inputs, (), self.count
-            )
+    def run(self, inputs: Sequence[Any]) -> Any:
+        """Takes a tensor or a list of them for each input, and returns the call's result."""
+        if recording_is_off():
+            outputs = run_op(self._name, inputs, self._attrs)
         else:
-            outputs = self._make_dataset(device, inputs)
-        if not recording_is_off() and outputs:
-            attrs = self.op.gradient_attrs(self.held)
-            tf_private.record_gradient(self.op.name, inputs, attrs, outputs)
-        return outputs
+            if self._all_attrs is None:  # Gradient functions read defaults too.
+                self._all_attrs = self._flat_attrs(self._op.attr_index)
+            outputs = run_op(self._name, inputs, self._all_attrs)
+        return outputs if self._result is None else self._result(*outputs)
 
-    def _make_dataset(self, device: str, inputs: list[Tensor]) -> list[Tensor]:
-        if self._device and not tf_private.has_callbacks():
-            try:
-                return execute(
-                    self._function or self._register(inputs), self._device, inputs, _INLINE, 1
-                )
-            except tf.errors.OpError:
-                pass  # The op itself fails the same way below, with a message that names it.
-        outputs = execute(self.op.name, device, inputs, self.attrs, 1)
-        self._calls += 1
-        if self._calls == _CALLS_BEFORE_FUNCTION and outputs[0].device.count("/device:CPU:"):
-            self._device = outputs[0].device  # The function goes where TensorFlow put the op.
-        return outputs
+    def runner(self) -> Runner:
+        """Like `run` and quicker, but it takes no variables, and lists only as they were."""
+        op, sizes = self._op, self._op.output_sizes(self._held)
+        has_lists = any(arg.is_list for arg in op.inputs)
+        # On this route TensorFlow infers nothing once there is a list among the inputs.
+        attrs = self._flat_attrs(op.output_attrs, with_inferred=has_lists)
+        pack: Runner | None = partial(op.pack, lengths=sizes)
+        if len(sizes) == 1:
+            pack = None if sizes[0] is None else list
+        return tf_private.quick_runner(op.name, attrs, total(sizes), has_lists, pack, self.run)
+
+    def _flat_attrs(
+        self, defaulted: Collection[str], with_inferred: bool = False
+    ) -> tuple[Any, ...]:
+        op, held = self._op, list(self._held)
+        for index, attr in enumerate(op.attrs):
+            if (attr.name in self._inferred and not with_inferred) or index in op.tensor_attrs:
+                held[index] = UNSET
+            elif held[index] is UNSET and attr.name in defaulted:
+                is_known = index not in lacking_attrs(op) and attr.name not in op.functions
+                held[index] = attr.default if is_known else UNSET
+        return op.eager_attrs(held)
 
     def _register(self, inputs: list[Tensor]) -> str:
-        op = self.op
-        function = FunctionDef()
-        signature = function.signature
-        signature.name = name = f"opgen_{op.name.replace('>', '_')}_{uuid.uuid4().hex}"
-        signature.is_stateful = op.stateful
+        """Registers a function of this one op, for as long as the plan lives."""
+        op, function = self._op, FunctionDef()
         node = function.node_def.add(name=op.name.replace(">", "_"), op=op.name)
-        for attr, value in zip(op.attrs, self.held, strict=True):
+        signature = function.signature
+        signature.name = name = f"opgen_{node.name}_{uuid.uuid4().hex}"
+        signature.is_stateful = op.stateful
+        for attr, value in zip(op.attrs, self._held, strict=True):
             if value is not UNSET:
                 node.attr[attr.name].CopyFrom(attr.to_proto(value))
         for index, tensor in enumerate(inputs):
             signature.input_arg.add(name=f"in{index}", type=tensor.dtype.as_datatype_enum)
             node.input.append(f"in{index}")
-        for arg, size in zip(op.outputs, self.sizes, strict=True):
-            dtypes: Any = arg.dtype or op.value(self.held, arg.type_attr or arg.type_list_attr)
+        for arg, size in zip(op.outputs, op.output_sizes(self._held), strict=True):
+            dtypes: Any = arg.dtype or op.value(self._held, arg.type_attr or arg.type_list_attr)
             for index in range(total([size])):
                 dtype = dtypes[index] if arg.type_list_attr else dtypes
                 result = signature.output_arg.add(name=f"out{len(function.ret)}", type=dtype)
                 function.ret[result.name] = f"{node.name}:{arg.name}:{index}"
-        if not op.makes_dataset:
+        if not op.outputs:
             signature.control_output.append("ran")
             function.control_ret["ran"] = node.name
         weakref.finalize(self, tf_private.add_function(function)).atexit = False
-        self._function = name
         return name
+
+
+class DatasetPlan(Plan):
+    """TensorFlow builds a dataset op's kernel anew on every call, but keeps that of a function.
+
+    So a dataset op that is called repeatedly runs as a function, on the device that TensorFlow
+    chose for the op.
+    """
+
+    is_new = True
+    _calls = 0
+    _device = _function = ""
+
+    def run(self, inputs: Sequence[Any]) -> Any:
+        if self._function and tf_private.is_unobserved():
+            try:
+                flat = flatten_inputs(inputs)
+                return tf_private.run_function(self._function, self._device, flat, _INLINE, 1)[0]
+            except OpError:
+                pass  # The op itself fails the same way below, with a message that names it.
+        handle = super().run(inputs)
+        self._calls += 1
+        self.is_new = self._calls == 1
+        if self._calls == _CALLS_BEFORE_FUNCTION and "/device:CPU:" in handle.device:
+            self._device = handle.device
+            self._function = self._register(flatten_inputs(inputs))
+        return handle
+
+    def runner(self) -> Runner:
+        return self.run
+
+
+class TensorAttrPlan(Plan):
+    """Eager execution cannot pass a tensor attr to an op, but a function can."""
+
+    is_reusable = False  # The tensor may be large.
+
+    def run(self, inputs: Sequence[Any]) -> Any:
+        op, flat, sizes = self._op, flatten_inputs(inputs), self._op.output_sizes(self._held)
+        device = tf_private.eager_device() or ""
+        outputs = tf_private.run_function(self._register(flat), device, flat, (), total(sizes))
+        if not recording_is_off() and outputs:
+            tf_private.record_gradient(op.name, flat, op.gradient_attrs(self._held), outputs)
+        return op.pack(outputs, sizes)

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from functools import lru_cache
 from typing import Any, TypeAlias
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from . import tf_private
-from .convert import HANDLES, STRING, is_ready_scalar, to_array
+from .convert import HANDLES, STRING, is_ready_list, to_array
 from .elements import TAG
 from .errors import describe
 from .handles import find_tag, serialized_dataset
@@ -16,6 +20,42 @@ from .scope import Scope
 from .tf_private import AttrValue, EagerTensor, Graph, SymbolicTensor, Tensor, tf
 
 Traces: TypeAlias = "WeakKeyDictionary[Any, dict[Any, Any]]"
+
+
+def eager_constant(value: Any, dtype: int) -> Tensor:
+    if _is_small_scalar(value):
+        return _eager_scalar(value, dtype)
+    if is_ready_list(value, dtype):
+        return EagerTensor(value, "", dtype)
+    return _eager_array(value, dtype)
+
+
+def converter_for(kind: type) -> Callable[[Any, int], Tensor]:
+    """The part of `eager_constant` that values of one type need."""
+    return (
+        _eager_scalar
+        if kind in (int, bool)
+        else _eager_array if kind is np.ndarray else eager_constant
+    )
+
+
+def _eager_array(value: Any, dtype: int) -> Tensor:
+    # A tensor may share an array's memory, and the caller may go on changing the array.
+    return EagerTensor(to_array(value, dtype).copy(), "", dtype)
+
+
+def _is_small_scalar(value: Any) -> bool:
+    """Whether the value can key a cache. The two zeros of floating point compare equal."""
+    kind = type(value)
+    if kind is float:
+        return bool(value) or math.copysign(1, value) > 0
+    return kind is int or kind is bool or ((kind is str or kind is bytes) and len(value) <= 256)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _eager_scalar(value: Any, dtype: int) -> Tensor:
+    # Given a Python number, TensorFlow would keep the tensor for ever. It keeps no array's.
+    return EagerTensor(to_array(value, dtype), "", dtype)
 
 
 class Target:
@@ -32,10 +72,7 @@ class Target:
         return nullcontext()
 
     def constant(self, value: Any, dtype: int, name: str) -> Tensor:
-        if not is_ready_scalar(value, dtype):
-            # A tensor may share an array's memory, and the caller may go on changing the array.
-            value = to_array(value, dtype).copy()
-        return EagerTensor(value, "", dtype)
+        return eager_constant(value, dtype)
 
     def adopt(self, tensor: Tensor, name: str) -> Tensor:
         """Returns `tensor`, or its equal that can be used here."""
@@ -63,13 +100,8 @@ class GraphTarget(Target):
         return block
 
     def constant(self, value: Any, dtype: int, name: str) -> Tensor:
-        if not is_ready_scalar(value, dtype):
-            attrs = _constant_attrs(to_array(value, dtype), dtype)
-        elif type(value) is float or (isinstance(value, (str, bytes)) and len(value) > 256):
-            attrs = _constant_attrs(value, dtype)
-        else:
-            attrs = _small_constant_attrs(value, dtype)
-        return self._add_constant(attrs, name)
+        encode = _scalar_attrs if _is_small_scalar(value) else _constant_attrs
+        return self._add_constant(encode(value, dtype), name)
 
     def adopt(self, tensor: Tensor, name: str) -> Tensor:
         graph = self.graph
@@ -86,7 +118,10 @@ class GraphTarget(Target):
             return self._add_constant(_constant_attrs(tensor.numpy(), dtype), name)
         if data := serialized_dataset(tensor, tf.data.experimental.ExternalStatePolicy.FAIL):
             with self.active():
-                copy = tf.raw_ops.DatasetFromGraph(graph_def=self.constant(data, STRING, name))
+                # A silent but stateful identity: a Session cannot run a dataset that it has
+                # folded into a constant.
+                text = tf.raw_ops.Print(input=self.constant(data, STRING, name), data=[], first_n=0)
+                copy = tf.raw_ops.DatasetFromGraph(graph_def=text)
             if tag := find_tag(tensor, serialize=True):
                 setattr(copy, TAG, tag)
             return copy
@@ -104,10 +139,11 @@ class GraphTarget(Target):
 
 
 def _constant_attrs(value: Any, dtype: int) -> list[tuple[str, bytes]]:
+    tensor = tf.make_tensor_proto(to_array(value, dtype), dtype)
     return [
         ("dtype", AttrValue(type=dtype).SerializeToString()),
-        ("value", AttrValue(tensor=tf.make_tensor_proto(value, dtype)).SerializeToString()),
+        ("value", AttrValue(tensor=tensor).SerializeToString()),
     ]
 
 
-_small_constant_attrs = lru_cache(maxsize=1024)(_constant_attrs)
+_scalar_attrs = lru_cache(maxsize=4096, typed=True)(_constant_attrs)

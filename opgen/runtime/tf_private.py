@@ -12,6 +12,7 @@ tf: Any = import_module("tensorflow")
 Tensor: TypeAlias = Any
 Graph: TypeAlias = Any
 Operation: TypeAlias = Any
+Runner: TypeAlias = Callable[[Any], Any]
 Dims: TypeAlias = "tuple[int | None, ...] | None"
 
 
@@ -40,6 +41,7 @@ PolymorphicFunction: Any = tf.types.experimental.PolymorphicFunction
 CompositeTensor: Any = tf.__internal__.CompositeTensor
 FuncGraph: Any = tf.__internal__.FuncGraph
 EagerTensor: Any = _ops.EagerTensor
+ResourceVariable: Any = _variables.ResourceVariable
 SymbolicTensor: Any = _ops.SymbolicTensor
 
 registered_op: Callable[[str], Any] = _registry.get
@@ -142,8 +144,11 @@ def add_function(definition: Any) -> Callable[[], None]:
 eager_mode: Callable[[], Any] = _context.eager_mode
 recording_is_off: Callable[[], bool] = _tfe.TFE_Py_TapeSetIsEmpty
 record_gradient: Callable[..., None] = _module("eager.backprop").record_gradient
-_run = _tfe.TFE_Py_Execute
+_run_op = _tfe.TFE_Py_FastPathExecute
 _plain_execute = _execute.quick_execute
+OpError: Any = tf.errors.OpError
+Unsuited: Any = _core._FallbackException
+"""Raised, before anything runs, where an op cannot be run eagerly on the given values."""
 
 
 def eager_device() -> str | None:
@@ -156,21 +161,56 @@ def start_eager() -> None:
     _context.ensure_initialized()
 
 
-def has_callbacks() -> bool:
-    return bool(_callbacks.should_invoke_op_callbacks())
+def is_unobserved() -> bool:
+    """Whether neither a gradient tape nor a debugging callback needs to see each op."""
+    return recording_is_off() and _execute.execute is _plain_execute
 
 
-def execute(name: str, device: str, inputs: list[Tensor], attrs: Any, count: int) -> list[Tensor]:
-    """Runs an op or a registered function."""
+def run_op(name: str, inputs: Sequence[Any], attrs: tuple[Any, ...]) -> Any:
+    """Runs an op as tf.raw_ops does: placed, recorded, and with its outputs grouped."""
     context = _context._context
+    if not context._thread_local_data.is_eager:
+        raise Unsuited
+    for item in inputs:
+        # TensorFlow would convert a Python value in a list, even with loss.
+        if type(item) in (list, tuple) and not {EagerTensor}.issuperset(map(type, item)):
+            raise Unsuited
     try:
-        outputs: list[Tensor] = _run(context._context_handle, device, name, inputs, attrs, count)
+        return _run_op(context, name, None, *inputs, *attrs)
     except _core._NotOkStatusException as error:
         raise _core._status_to_exception(error) from None
-    if _execute.execute is not _plain_execute:
-        for callback in context.op_callbacks:
-            callback(name, tuple(inputs), attrs, outputs, None)
-    return outputs
+
+
+def quick_runner(
+    name: str, attrs: Any, count: int, has_lists: bool, pack: Runner | None, otherwise: Runner
+) -> Runner:
+    """The cheapest way to run an op on tensors. It defers to `otherwise` if the op is watched.
+
+    `pack` groups the flat outputs; None stands for a single one.
+    """
+    context, execute = _context._context, _tfe.TFE_Py_Execute
+    handle, state = context._context_handle, context._thread_local_data
+
+    def run(inputs: Any) -> Any:
+        is_plain = _execute.execute is _plain_execute and _context._context is context
+        if not (is_plain and state.is_eager and recording_is_off()):
+            return otherwise(inputs)
+        flat = flatten_inputs(inputs) if has_lists else [*inputs]
+        try:
+            outputs = execute(handle, state.device_name, name, flat, attrs, count)
+        except _core._NotOkStatusException as error:
+            raise _core._status_to_exception(error) from None
+        return outputs[0] if pack is None else pack(outputs)
+
+    return run
+
+
+def run_function(name: str, device: str, inputs: list[Tensor], attrs: Any, count: int) -> Any:
+    handle = _context._context._context_handle
+    try:
+        return _tfe.TFE_Py_Execute(handle, device, name, inputs, attrs, count)
+    except _core._NotOkStatusException as error:
+        raise _core._status_to_exception(error) from None
 
 
 # Graph building
@@ -180,9 +220,8 @@ _PLAIN_GRAPHS = (tf.Graph._create_op_internal, FuncGraph._create_op_internal)
 
 def graph_being_built() -> Graph | None:
     """The graph of the enclosing `tf.function` or `as_default` block."""
-    if _ops.has_default_graph() and not tf.executing_eagerly():
-        return _ops.get_default_graph()
-    return None
+    stack = _ops._default_graph_stack.stack
+    return stack[-1] if stack and eager_device() is None else None
 
 
 def create_op(
@@ -216,9 +255,9 @@ def create_op(
             [_capture(graph, t) for t in item] if type(item) is list else _capture(graph, item)
             for item in inputs
         ]
-    flat = flatten_inputs(inputs)
-    if graph._control_dependencies_stack:
-        inherited = graph._control_dependencies_for_inputs({tensor.op for tensor in flat})
+    producers = [tensor._op for tensor in flatten_inputs(inputs)]
+    if controllers := graph._control_dependencies_stack:
+        inherited = graph._control_dependencies_for_inputs(set(producers))
         after = list(dict.fromkeys([*after, *inherited]))
     with graph._mutation_lock():
         with graph._c_graph.get() as c_graph:
@@ -239,17 +278,34 @@ def create_op(
         except tf.errors.InvalidArgumentError as error:
             raise ValueError(f"{op_type}: {error.message}") from None
         _c_api.TF_SetOpStackTrace(c_op, _stack.extract_stack(stacklevel=3))
-        op = tf.Operation._from_c_op(c_op, graph)
+        op = _ops.Operation._from_c_op(c_op, graph)
         op._original_op = graph._default_original_op
-        op._control_flow_post_processing(flat)
-        graph._create_op_helper(op)
+        for producer in producers:
+            if producer._control_flow_context is not None:  # It is inside a v1 cond or loop.
+                op._control_flow_post_processing()
+                break
+        if controllers or _is_in_a_block(graph):
+            graph._create_op_helper(op)
     return op
+
+
+def _is_in_a_block(graph: Graph) -> Any:
+    """Whether a `tf.device` block, or any other that changes new ops, is open."""
+    return (
+        graph._device_function_stack
+        or graph._colocation_stack
+        or graph._attr_scope_map
+        or graph._op_to_kernel_label_map
+        or graph._gradient_function_map
+        or graph._gradient_override_map
+        or graph._container
+    )
 
 
 def flatten_inputs(inputs: Sequence[Any]) -> list[Tensor]:
     flat: list[Tensor] = []
     for item in inputs:
-        if type(item) is list:
+        if type(item) is list or type(item) is tuple:
             flat += item
         else:
             flat.append(item)
@@ -283,7 +339,7 @@ def _create_op_in_python(
         op = graph._create_op_internal(
             op_type, flatten_inputs(inputs), name=f"{name}/", attrs=protos
         )
-        if has_callbacks():
+        if _callbacks.should_invoke_op_callbacks():
             _callbacks.invoke_op_callbacks(
                 op_type, tuple(op.inputs), protos, tuple(op.outputs), op_name=name, graph=graph
             )

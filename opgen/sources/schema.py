@@ -58,10 +58,11 @@ _MESSAGES = {
         18:float8_val:bytes""",
     # Of an ApiDef, only what carries descriptions.
     "ApiDefs": "1:op:ApiDef*",
-    "ApiDef": """1:graph_op_name:string 4:in_arg:ApiArg* 5:out_arg:ApiArg* 6:attr:ApiArg*
+    "ApiDef": """1:graph_op_name:string 4:in_arg:ApiArg* 5:out_arg:ApiArg* 6:attr:ApiAttr*
         7:summary:string 8:description:string 9:description_prefix:string
         10:description_suffix:string""",
     "ApiArg": "1:name:string 3:description:string",
+    "ApiAttr": "1:name:string 4:description:string",
 }
 
 

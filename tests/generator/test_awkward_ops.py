@@ -43,7 +43,24 @@ WORDS = [
 ]
 MEMBERS = st.builds(str.__add__, st.sampled_from(WORDS), st.sampled_from(["", "", "", "_"]))
 OP_NAMES = st.sampled_from(
-    "None If Any Shape Iterator Ns>Op Self Sequence Literal Rt Tf Int List Property Con Dataclass".split()
+    [
+        "None",
+        "If",
+        "Any",
+        "Shape",
+        "Iterator",
+        "Ns>Op",
+        "Self",
+        "Sequence",
+        "Literal",
+        "Rt",
+        "Tf",
+        "Int",
+        "List",
+        "Property",
+        "Con",
+        "Dataclass",
+    ]
 ) | st.from_regex(r"[A-Z][A-Za-z0-9_]{0,8}", fullmatch=True)
 PIECES = [
     '"',

@@ -191,7 +191,8 @@ def test_a_package_in_format_1_still_opens(cli):
     write(MANIFEST, json.dumps({"format": 1, "tensorflow": "2.16.2", "files": entries}))
     project(NEW_A)
     assert "attr 'fast' added" in cli("diff", "pkg")
-    assert "removed gone.py" in cli("generate")
+    cli("generate")
+    assert A_FILE.exists() and not Path("pkg/gone.py").exists()
 
 
 def test_the_package_works_renamed_and_nested_without_opgen(tmp_path):

@@ -40,6 +40,7 @@ def test_tensorflows_api_defs_over_an_older_registry(cli):
     flags = ["--oplist", OPLISTS / "public/tf1.4_ocaml.pb", "--api-defs", DATA / "apidefs"]
     output = cli("generate", "--include", "Conv2D", "--include", "Betainc", *flags)
     assert "warning:" in output and "'dilations', which Conv2D does not have" in output
+    assert "stride of the sliding window" in Path("generated/tfops/_ops/conv2d.py").read_text()
     assert "incomplete beta" in Path("generated/tfops/_ops/betainc.py").read_text()
 
 

@@ -3,7 +3,7 @@
 import pytest
 import tensorflow as tf
 from driver import driving
-from hypothesis import given, settings
+from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 from support import plain, read
 from table import D
@@ -64,10 +64,14 @@ def test_chain_equals_tf_data(mode, source, chain):
     expected = D.from_tensor_slices(source())
     for name, number in chain:
         expected = STEPS[name][1](expected, number)
+    try:
+        values = plain(expected)
+    except tf.errors.InvalidArgumentError:  # Such as a batch of rows of different lengths.
+        reject()
     with driving(mode) as m:
         handle = m.TensorSliceDataset(source())
         for name, number in chain:
             handle = STEPS[name][0](m, handle, number)
         actual = read(handle)
     assert element_spec(handle) == expected.element_spec
-    assert actual == plain(expected)
+    assert actual == values

@@ -77,10 +77,14 @@ def test_node_defs_and_accessors_match_op_def_library(allops, length):
                 key: value for key, value in attrs.items() if key not in values.inferred_attrs(op)
             }
             try:
-                reference = op_def_library._apply_op_helper(op.name, "theirs", **inputs, **theirs)[
-                    2
-                ]
-            except (TypeError, ValueError, NotImplementedError):
+                defaults = {
+                    a.name: None
+                    for a in op.attr
+                    if a.name not in attrs and a.name not in values.inferred_attrs(op)
+                }
+                arguments = inputs | defaults | theirs
+                reference = op_def_library._apply_op_helper(op.name, "theirs", **arguments)[2]
+            except (TypeError, ValueError, NotImplementedError, tf.errors.OpError):
                 continue  # Shape inference rejects the made-up values, or the op is retired.
             names = member_names(op)
             builder = getattr(allops.ops, op_names(op.name).builder)()
@@ -109,7 +113,7 @@ def test_node_defs_and_accessors_match_op_def_library(allops, length):
         assert list(vars(inst.attrs)) == list(names.fields.values())
         compared += 1
     print(f"compared {compared} of {len(opdefs(allops))} ops; rules refused {len(refused)}")
-    assert compared > 1250
+    assert compared > 1350
 
 
 def test_every_name_imports(allops):

@@ -56,6 +56,17 @@ def test_tensorflows_own_blocks_still_apply():
     assert op.control_inputs == [first]
 
 
+def test_blocks_that_change_new_ops_apply():
+    scope = Scope()
+    graph, anchor = scope.graph, node(scope.with_device("/cpu:1"))
+    with graph.colocate_with(anchor):
+        assert node(scope).colocation_groups() == [b"loc:@OptionalNone"]
+    with graph.gradient_override_map({"OptionalNone": "Identity"}):
+        assert node(scope).get_attr("_gradient_op_type") == b"Identity"
+    with graph.container("box"):
+        assert ops.stats_aggregator_handle(scope=scope).attrs.container == "box"
+
+
 def test_without_a_scope_the_graph_being_built_comes_before_the_inputs():
     outside = eager.range_dataset(0, 5, 1)
 

@@ -91,7 +91,6 @@ def test_an_integer_arrives_exactly_or_is_refused(allops, dtype, number, form):
         np.uint8(3),
         np.zeros(2),
         np.array(["a"]),
-        [np.int16(1), np.int16(2)],
         [np.zeros(1), np.ones(1)],
         range(3),
         math.inf,

@@ -11,7 +11,6 @@ from ..attrs import hold_shape
 from ..convert import INT32, INT64, STRING
 from ..elements import (
     ITERATOR,
-    TAG,
     Element,
     Shapes,
     Tag,
@@ -19,6 +18,7 @@ from ..elements import (
     fits,
     remembered,
     scalars,
+    set_tag,
     show_shapes,
 )
 from ..errors import dtype_names
@@ -244,5 +244,6 @@ def initializes(call: Call) -> None:
             raise call.blame(TypeError(f"expected an iterator of {source}, got {declared}"), name)
         # Another dataset may follow, so the shapes stay as loose as they were declared.
         source = source.with_shapes(declared.shapes)
-    keep = (call.values[0], call.tag(call.inputs[0])) if call.target.graph is None else None
-    call.on_success = lambda: setattr(handle, TAG, Tag(ITERATOR, source or declared, keep=keep))
+    # Not `call.keep`: that has what the iterator kept for its last dataset too.
+    keep = [call.values[0]] if call.target.graph is None else None
+    call.on_success = lambda: set_tag(handle, Tag(ITERATOR, source or declared), keep)

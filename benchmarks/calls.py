@@ -1,0 +1,265 @@
+"""Eager calls and graph building, against tf.raw_ops and tf.data."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+from allops import Context, Scope, eager, ops, to_dataset
+from timing import Job, Row, repeated
+
+raw, D = tf.raw_ops, tf.data.Dataset
+SCALARS = {"output_types": [tf.int64], "output_shapes": [[]]}
+BATCHES = {"output_types": [tf.int64], "output_shapes": [[None]]}
+INT64 = tf.TensorSpec([], tf.int64)
+Call = Callable[[int], object]
+
+
+def pair(name: str, ours: Call, peer: Call, goal: float, count: int) -> Row:
+    return Row(name, repeated(ours, count), repeated(peer, count), goal, count)
+
+
+def dataset_calls() -> Iterator[Row]:
+    ctx, source = Context(), eager.range_dataset(0, 100, 1)
+    batch, seeds = eager.BatchDatasetV2(), eager.dummy_seed_generator()
+    double = tf.function(lambda x: x * 2).get_concrete_function(INT64)
+    wide = [tf.zeros([1000, 100]) for _ in range(50)]
+    wide_attrs = {"output_types": [tf.float32] * 50, "output_shapes": [[None, 100]] * 50}
+    wide_source = eager.tensor_slice_dataset(wide)
+    calls: dict[str, tuple[Call, Call]] = {
+        "`BatchDatasetV2`, builder": (
+            lambda i: batch.call(ctx, source, i + 1, False),
+            lambda i: raw.BatchDatasetV2(
+                input_dataset=source, batch_size=i + 1, drop_remainder=False, **BATCHES
+            ),
+        ),
+        "`BatchDatasetV2`, shorthand, static sizes": (
+            lambda i: eager.batch_dataset_v2(source, i % 16 + 1, True),
+            lambda i: raw.BatchDatasetV2(
+                input_dataset=source, batch_size=i % 16 + 1, drop_remainder=True, **BATCHES
+            ),
+        ),
+        "`BatchDatasetV2`, 50 components": (
+            lambda i: eager.batch_dataset_v2(wide_source, i + 1, False),
+            lambda i: raw.BatchDatasetV2(
+                input_dataset=wide_source, batch_size=i + 1, drop_remainder=False, **wide_attrs
+            ),
+        ),
+        "`RangeDataset`, attrs by hand": (
+            lambda i: eager.range_dataset(0, i, 1, **SCALARS),
+            lambda i: raw.RangeDataset(start=0, stop=i, step=1, **SCALARS),
+        ),
+        "`ShuffleDatasetV3`": (
+            lambda i: eager.shuffle_dataset_v3(source, 9, i, 1, seeds),
+            lambda i: raw.ShuffleDatasetV3(
+                input_dataset=source,
+                buffer_size=9,
+                seed=i,
+                seed2=1,
+                seed_generator=seeds,
+                **SCALARS,
+            ),
+        ),
+        "`ZipDataset`": (
+            lambda i: eager.zip_dataset([source, source]),
+            lambda i: raw.ZipDataset(
+                input_datasets=[source, source], output_types=[tf.int64] * 2, output_shapes=[[]] * 2
+            ),
+        ),
+        "`TextLineDataset`": (
+            lambda i: eager.text_line_dataset("file", "", i),
+            lambda i: raw.TextLineDataset(filenames="file", compression_type="", buffer_size=i),
+        ),
+        "`TensorSliceDataset`": (
+            lambda i: eager.tensor_slice_dataset(wide[:2]),
+            lambda i: raw.TensorSliceDataset(components=wide[:2], output_shapes=[[100]] * 2),
+        ),
+        "`MapDataset`, concrete function": (
+            lambda i: eager.map_dataset(source, f=double),
+            lambda i: raw.MapDataset(input_dataset=source, other_arguments=[], f=double, **SCALARS),
+        ),
+    }
+    for name, (ours, peer) in calls.items():
+        yield pair(f"Repeated {name}", ours, peer, 8, 400)
+    fresh = itertools.count(1)
+    yield pair(
+        "First call of a dataset op",
+        lambda i: eager.prefetch_dataset(source, 1, buffer_size_min=next(fresh)),
+        lambda i: raw.PrefetchDataset(
+            input_dataset=source, buffer_size=1, buffer_size_min=next(fresh), **SCALARS
+        ),
+        0.9,
+        200,
+    )
+
+
+def cheap_calls() -> Iterator[Row]:
+    ctx, iterator = Context(), iter(D.range(10**12))
+    handle = eager.anonymous_iterator_v3(**SCALARS)
+    eager.make_iterator(D.range(10**12), handle)
+    get_next, add = eager.IteratorGetNext(), eager.AddV2()
+    x, m, many = tf.ones([4]), tf.ones([4, 4]), [tf.ones([4]) for _ in range(100)]
+    variable, array, numbers = tf.Variable(x), np.ones(4, np.float32), list(range(10_000))
+
+    def ours(_: int) -> object:
+        return get_next.call(ctx, handle)
+
+    yield pair(
+        "`IteratorGetNext`",
+        ours,
+        lambda i: raw.IteratorGetNext(iterator=handle, **SCALARS),
+        1.2,
+        3000,
+    )
+    yield pair(
+        "`IteratorGetNext` against `next(iterator)`", ours, lambda i: next(iterator), 2.4, 3000
+    )
+    calls: dict[str, tuple[Call, Call]] = {
+        "`AddV2`, builder": (lambda i: add.call(ctx, x, x), lambda i: raw.AddV2(x=x, y=x)),
+        "`AddV2`, shorthand": (lambda i: eager.add_v2(x, x), lambda i: raw.AddV2(x=x, y=x)),
+        "`AddV2`, Python scalar": (lambda i: eager.add_v2(x, 1.5), lambda i: raw.AddV2(x=x, y=1.5)),
+        "`AddV2`, NumPy array": (
+            lambda i: eager.add_v2(x, array),
+            lambda i: raw.AddV2(x=x, y=array),
+        ),
+        "`AddV2`, variable": (
+            lambda i: eager.add_v2(x, variable),
+            lambda i: raw.AddV2(x=x, y=variable),
+        ),
+        "`ConcatV2`, 2 tensors": (
+            lambda i: eager.concat_v2([x, x], 0),
+            lambda i: raw.ConcatV2(values=[x, x], axis=0),
+        ),
+        "`ConcatV2`, 100 tensors": (
+            lambda i: eager.concat_v2(many, 0),
+            lambda i: raw.ConcatV2(values=many, axis=0),
+        ),
+        "`MatMul`, attr set": (
+            lambda i: eager.mat_mul(m, m, transpose_a=True),
+            lambda i: raw.MatMul(a=m, b=m, transpose_a=True),
+        ),
+        "`Reshape`, Python list": (
+            lambda i: eager.reshape(x, [2, 2]),
+            lambda i: raw.Reshape(tensor=x, shape=[2, 2]),
+        ),
+    }
+    for name, (mine, peer) in calls.items():
+        yield pair(name, mine, peer, 1, 2000)
+    yield pair(
+        "`Identity`, list of 10,000",
+        lambda i: eager.identity(numbers),
+        lambda i: raw.Identity(input=numbers),
+        1,
+        20,
+    )
+
+
+def graph_building() -> Iterator[Row]:
+    def building(call: Callable[..., object], count: int) -> Callable[[], Job]:
+        def prepare() -> Job:
+            scope = Scope()
+            with scope.graph.as_default():
+                source = ops.range_dataset(0, 9, 1).handle()
+                inputs = source, tf.constant(4, tf.int64), tf.constant(False), tf.ones([4, 4])
+
+            def job() -> None:
+                with scope.graph.as_default():
+                    for index in range(count):
+                        call(scope, index, *inputs)
+
+            return job
+
+        return prepare
+
+    batch = ops.BatchDatasetV2()
+    calls: dict[str, tuple[Any, Any, float]] = {
+        "`BatchDatasetV2`, tensors": (
+            lambda s, i, d, n, b, m: batch.build(d, n, b, s),
+            lambda s, i, d, n, b, m: raw.BatchDatasetV2(
+                input_dataset=d, batch_size=n, drop_remainder=b, **BATCHES
+            ),
+            3,
+        ),
+        "`BatchDatasetV2`, shorthand with no scope": (
+            lambda s, i, d, n, b, m: ops.batch_dataset_v2(d, n, b),
+            lambda s, i, d, n, b, m: raw.BatchDatasetV2(
+                input_dataset=d, batch_size=n, drop_remainder=b, **BATCHES
+            ),
+            3,
+        ),
+        "`BatchDatasetV2`, Python scalars": (
+            lambda s, i, d, n, b, m: batch.build(d, i + 1, False, s),
+            lambda s, i, d, n, b, m: raw.BatchDatasetV2(
+                input_dataset=d, batch_size=i + 1, drop_remainder=False, **BATCHES
+            ),
+            2,
+        ),
+        "`MatMul`, tensors": (
+            lambda s, i, d, n, b, m: ops.mat_mul(m, m, scope=s),
+            lambda s, i, d, n, b, m: raw.MatMul(a=m, b=m),
+            3,
+        ),
+        "`AddV2`, tensors": (
+            lambda s, i, d, n, b, m: ops.add_v2(m, m, scope=s),
+            lambda s, i, d, n, b, m: raw.AddV2(x=m, y=m),
+            3,
+        ),
+    }
+    for (name, (ours, peer, goal)), count in itertools.product(calls.items(), (100, 10_000)):
+        rounds = 15 if count == 100 else 3
+        yield Row(
+            f"Graph {name}, {count:,} nodes",
+            building(ours, count),
+            building(peer, count),
+            goal,
+            count,
+            rounds,
+        )
+
+
+def pipelines() -> Iterator[Row]:
+    def ours(f: Any, keep: Any, stop: int = 1000) -> Any:
+        handle = eager.range_dataset(0, stop, 1)
+        handle = eager.map_dataset(handle, f=f, preserve_cardinality=True)
+        handle = eager.filter_dataset(handle, predicate=keep)
+        handle = eager.shuffle_dataset_v3(handle, 16, 1, 2, eager.dummy_seed_generator())
+        handle = eager.repeat_dataset(eager.shard_dataset(eager.skip_dataset(handle, 1), 2, 0), 2)
+        handle = eager.batch_dataset_v2(eager.take_dataset(handle, stop), 8, False)
+        return to_dataset(eager.prefetch_dataset(handle, 1))
+
+    def peer(f: Any, keep: Any, stop: int = 1000) -> Any:
+        dataset = D.range(stop).map(f).filter(keep).shuffle(16, 1).skip(1).shard(2, 0)
+        return dataset.repeat(2).take(stop).batch(8).prefetch(1)
+
+    plain = (lambda x: x * 2), (lambda y: y % 3 > 0)
+    traced = tuple(map(tf.function, plain))
+    yield pair(
+        "Ten-stage pipeline, `tf.function`s",
+        lambda i: ours(*traced),
+        lambda i: peer(*traced),
+        3,
+        20,
+    )
+    yield pair(
+        "Ten-stage pipeline, Python callables",
+        lambda i: ours(*plain),
+        lambda i: peer(*plain),
+        1,
+        20,
+    )
+    for stop in (1000, 20_000):
+        mine, theirs = ours(*plain, stop), peer(*plain, stop)
+        yield pair(
+            f"Iterating over it, {stop:,} numbers",
+            lambda i, dataset=mine: sum(1 for _ in dataset),
+            lambda i, dataset=theirs: sum(1 for _ in dataset),
+            1,
+            1,
+        )
+
+
+def rows() -> Iterator[Row]:
+    return itertools.chain(dataset_calls(), cheap_calls(), graph_building(), pipelines())

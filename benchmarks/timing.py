@@ -1,0 +1,59 @@
+"""Times two implementations of one job, in turns, and prints how they compare."""
+
+from __future__ import annotations
+
+import gc
+import statistics
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+Job = Callable[[], object]
+
+
+@dataclass(frozen=True)
+class Row:
+    """`ours` and `peer` each prepare a job, which does the work `count` times."""
+
+    name: str
+    ours: Callable[[], Job]
+    peer: Callable[[], Job]
+    goal: float
+    count: int = 1
+    rounds: int = 9
+
+
+def seconds(prepare: Callable[[], Job]) -> float:
+    job = prepare()
+    gc.collect()
+    start = time.perf_counter()
+    job()
+    return time.perf_counter() - start
+
+
+def repeated(call: Callable[[int], object], count: int) -> Callable[[], Job]:
+    def job() -> None:
+        for index in range(count):
+            call(index)
+
+    return lambda: job
+
+
+def measure(row: Row) -> None:
+    times = [(seconds(row.ours), seconds(row.peer)) for _ in range(row.rounds)]
+    ours, peer = (statistics.median(side) / row.count for side in zip(*times, strict=True))
+    report(row.name, ours, peer, row.goal, statistics.median(b / a for a, b in times))
+
+
+def report(name: str, ours: float, peer: float, goal: float, ratio: float) -> None:
+    verdict = "" if ratio >= goal else " (missed)"
+    print(
+        f"| {name} | {_time(ours)} | {_time(peer)} | {ratio:.2f}x | {goal:g}x{verdict} |",
+        flush=True,
+    )
+
+
+def _time(value: float) -> str:
+    if value < 1e-3:
+        return f"{value * 1e6:.1f} µs"
+    return f"{value * 1e3:.1f} ms" if value < 1 else f"{value:.1f} s"
