@@ -110,7 +110,7 @@ def to_array(value: Any, dtype: int) -> Array:
             raise ValueError(f"{describe(value)} is out of range for {target.name}") from None
         if wanted in "fc" and array.size:
             if kind == "i":
-                lost = (result.real.astype(np.float64).astype(array.dtype) != array).any()
+                lost = (np.real(result).astype(np.float64).astype(array.dtype) != array).any()
             else:
                 lost = (np.isfinite(array.astype(np.complex128)) & ~np.isfinite(result)).any()
             if lost:

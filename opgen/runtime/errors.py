@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import reprlib
+from typing import Any
 
 from .tf_private import tf
 
@@ -10,7 +11,7 @@ _brief = reprlib.Repr()
 _brief.maxother = _brief.maxstring = 80
 
 
-def describe(value: object) -> str:
+def describe(value: Any) -> str:
     """A value as an error message shows it: its type, and no more than a line of content."""
     if value is None:
         return "None"

@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 
 from .attrs import UNSET
 from .convert import VARIANT
-from .elements import DATASET, Element, Tag, kept_by
+from .elements import DATASET, Element, kept_by
 from .errors import dtype_names
-from .handles import find_tag
 from .inputs import dtypes_of
 from .invocation import Call
 from .tf_private import Tensor, dims_of
@@ -41,13 +40,13 @@ def bind(
     """
     function = _function(call, attr, branch)
     if extras is None:
-        extras = call.tensor(list_name) if list_name else ()
+        extras = list(call.tensor(list_name)) if list_name else []
     signature = Signature(
         None if None in own else tuple(own),  # type: ignore[arg-type]
         spread,
         dtypes_of(extras),
         tuple([dims_of(tensor) for tensor in extras]),
-        tuple([_known_tag(call, tensor) for tensor in extras]),
+        tuple([call.known_tag(tensor) for tensor in extras]),
         result_type,
     )
     try:
@@ -68,10 +67,6 @@ def bind(
     call.bound = call.bound or {}
     call.bound[attr, branch] = _Bound(trace.name, concrete, list_name, tensors)
     return trace.result
-
-
-def _known_tag(call: Call, tensor: Tensor) -> Tag | None:
-    return (call.tags and call.tags.get(id(tensor))) or find_tag(tensor)
 
 
 def _with_captures(

@@ -4,7 +4,6 @@ The protocols describe TensorFlow's classes by shape, so that a wrong attr is fl
 no TensorFlow stubs are installed and those classes are `Any` to the type checker.
 """
 
-# ruff: noqa: UP035, RUF100
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence

@@ -86,8 +86,12 @@ class Call:
         self.is_fragile = self.is_fragile or tag.is_fragile
         return tag.element
 
+    def known_tag(self, tensor: Tensor) -> Tag | None:
+        return (self.tags.get(id(tensor)) if self.tags else None) or find_tag(tensor)
+
     def tag(self, tensor: Tensor) -> Tag | None:
-        tag = (self.tags and self.tags.get(id(tensor))) or find_tag(tensor)
+        """Like `known_tag`, but it goes as far as serializing if the call cannot do without."""
+        tag = self.known_tag(tensor)
         if tag is None and (self.op.functions or self.declared() is None):
             self.repeatable = False
             return find_tag(tensor, serialize=True)

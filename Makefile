@@ -1,0 +1,55 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+# The oldest and the newest supported release come first and last.
+MATRIX ?= 2.16.2 2.18.1 2.20.0 2.22.1
+MATRIX_TESTS ?= tests/kernels tests/runtime tests/upgrades/test_skew.py \
+	tests/generator/test_config.py tests/generator/test_environments.py \
+	tests/generator/test_prose_and_templates.py
+PYTEST_FLAGS ?= -q -n 2
+
+.PHONY: generate check test lint format bench test-matrix clean
+.PRECIOUS: .venv-tf%/ready
+
+generate: $(VENV)/ready
+	$(BIN)/opgen generate
+
+check: $(VENV)/ready
+	$(BIN)/opgen check
+
+test: $(VENV)/ready
+	$(BIN)/python -m pytest $(PYTEST_FLAGS)
+
+lint: $(VENV)/ready
+	$(BIN)/ruff check .
+	$(BIN)/black --check --quiet --diff --extend-exclude '^/generated/' .
+	$(BIN)/mypy
+
+format: $(VENV)/ready
+	$(BIN)/black --quiet --extend-exclude '^/generated/' .
+
+bench: $(VENV)/ready
+	$(BIN)/python benchmarks/run.py $(ROWS)
+
+test-matrix: $(MATRIX:%=test-tf%)
+
+test-tf%: .venv-tf%/ready
+	.venv-tf$*/bin/python -m pytest $(PYTEST_FLAGS) $(MATRIX_TESTS)
+
+clean:
+	rm -rf .venv .venv-tf* build dist
+
+# The stubs stay off the import path, so that types are checked both with and without them.
+$(VENV)/ready: pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[dev]'
+	$(BIN)/python -m pip install --quiet -c constraints.txt --no-deps --upgrade \
+		--target $(VENV)/stubs types-tensorflow
+	touch $@
+
+# Each release brings its own NumPy and protobuf, so only the tools keep their pins.
+.venv-tf%/ready: pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(@D)
+	sed '/^# TensorFlow/,$$d' constraints.txt > $(@D)/constraints.txt
+	$(@D)/bin/python -m pip install --quiet -c $(@D)/constraints.txt -e '.[test]' 'tensorflow==$*'
+	touch $@
