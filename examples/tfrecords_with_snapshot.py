@@ -26,7 +26,9 @@ def write_records(path: str) -> None:
     with tf.io.TFRecordWriter(path) as writer:
         for number in range(8):
             columns = {"id": [number], "tokens": range(number)}
-            features = {key: {"int64_list": {"value": row}} for key, row in columns.items()}
+            features = {
+                key: tf.train.Feature(int64_list={"value": row}) for key, row in columns.items()
+            }
             writer.write(tf.train.Example(features={"feature": features}).SerializeToString())
 
 

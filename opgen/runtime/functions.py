@@ -64,7 +64,6 @@ def bind(
     call.repeatable = False
     call.reusable = call.reusable and is_traced(function)
     call.keep += (function, concrete)
-    call.bound = call.bound or {}
     call.bound[attr, branch] = _Bound(trace.name, concrete, list_name, tensors)
     return trace.result
 
@@ -95,17 +94,17 @@ def _ends_with(tensors: Sequence[Tensor], captures: list[Tensor]) -> bool:
 def attach(call: Call) -> None:
     """Registers the functions, names them in their attrs, and fills their lists."""
     for attr in call.op.functions:
-        held = call.attr(attr)
-        if call.attrs[call.op.attr_index[attr]] is UNSET:
+        slot = call.op.attr_index[attr]
+        if call.attrs[slot] is UNSET:
             continue
-        branches = range(len(held) if type(held) is tuple else 1)
-        for branch in branches:
-            if (attr, branch) not in (call.bound or ()):
+        names = []
+        for branch in branches(call, attr):
+            if (attr, branch) not in call.bound:
                 _bind_unruled(call, attr, branch)
-        names = tuple([(call.bound or {})[attr, branch].name for branch in branches])
-        call.attrs[call.op.attr_index[attr]] = names if type(held) is tuple else names[0]
+            names.append(call.bound[attr, branch].name)
+        call.attrs[slot] = tuple(names) if call.op.attrs[slot].is_list else names[0]
     lists: dict[str, list[Tensor]] = {}
-    for bound in (call.bound or {}).values():
+    for bound in call.bound.values():
         if bound.function and call.target.graph is not None:
             bound.function.add_to_graph(call.target.graph)
         if bound.list_name:
@@ -132,8 +131,14 @@ def _function(call: Call, attr: str, branch: int) -> Any:
     return (held[branch] if type(held) is tuple else held).function
 
 
+def branches(call: Call, attr: str) -> range:
+    """The positions of an attr's functions. An attr that is no list has one."""
+    held = call.attr(attr)
+    return range(len(held) if type(held) is tuple else 1)
+
+
 def bound_length(call: Call, attr: str, branch: int) -> int:
-    return len((call.bound or {})[attr, branch].tensors)
+    return len(call.bound[attr, branch].tensors)
 
 
 def returned_dataset(call: Call, attr: str, result: Element) -> Element | None:

@@ -22,7 +22,7 @@ _TENSOR_LIKE = (tf.Tensor, tf.Variable, tf.Operation, Inst, Input)
 
 def convert_inputs(call: Call) -> None:
     """Fills `call.inputs`. Tensors go first, since they decide the dtype of other values."""
-    inputs = call.inputs
+    inputs = call.inputs = call.values[:]
     waiting: list[tuple[Arg, list[Any], int]] = []
     arg = None
     try:
@@ -34,10 +34,8 @@ def convert_inputs(call: Call) -> None:
                 for position in range(len(items)):
                     if not _take(call, arg, items, position):
                         waiting.append((arg, items, position))
-            else:
-                inputs[index] = call.values[index]
-                if not _take(call, arg, inputs, index):
-                    waiting.append((arg, inputs, index))
+            elif not _take(call, arg, inputs, index):
+                waiting.append((arg, inputs, index))
         if waiting:
             waiting.sort(key=lambda slot: not has_own_dtype(slot[1][slot[2]]))
             for arg, holder, position in waiting:
@@ -64,9 +62,7 @@ def dtypes_of(tensors: Sequence[Tensor]) -> tuple[int, ...]:
 
 
 def as_list(value: Any) -> list[Any]:
-    if isinstance(value, (list, tuple)):
-        return list(value)
-    if isinstance(value, Sequence) and not isinstance(value, (str, bytes)):
+    if isinstance(value, (list, tuple, Sequence)) and not isinstance(value, (str, bytes)):
         return list(value)
     if isinstance(value, Scope):
         raise TypeError("expected a list of tensors, got a Scope; pass it as `scope=`")
@@ -121,7 +117,7 @@ def _check_dtype(call: Call, arg: Arg, dtype: int) -> None:
     if arg.type_attr:
         infer(call, arg.type_attr, dtype)
     elif arg.dtype and dtype != arg.dtype:
-        raise TypeError(f"expected {dtype_name(arg.dtype)}, got a {dtype_name(dtype)} tensor")
+        raise TypeError(f"expected {dtype_name(arg.dtype)}, got a tensor of {dtype_name(dtype)}")
 
 
 def _wanted(call: Call, arg: Arg, position: int) -> int:

@@ -131,7 +131,9 @@ def test_shorthands_are_named_as_tensorflows_wrappers():
 
 
 def test_several_list_outputs(allops):
-    example = tf.train.Example(features={"feature": {"s": {"int64_list": {"value": [4, 5]}}}})
+    example = tf.train.Example(
+        features={"feature": {"s": tf.train.Feature(int64_list={"value": [4, 5]})}}
+    )
     arguments = example.SerializeToString(), [[1.5], [2.5]]
     attrs = {
         "num_sparse": 1,

@@ -57,6 +57,41 @@ def test_a_scalar_is_checked_however_often_its_type_has_passed(allops):
         allops.eager.add_v2(small, 2**31)
 
 
+def test_a_repeated_call_follows_dtypes_and_lengths_and_still_explains_mistakes(allops):
+    eager, whole, real = allops.eager, tf.constant([1]), tf.constant([1.5])
+    for _ in range(WARM):
+        for x in (whole, real):
+            assert plain(eager.add_v2(x, x)) == plain(x * 2)
+            assert (
+                plain(eager.add_v2(x, 1))
+                == plain(eager.add_v2(tf.Variable(x), [1]))
+                == plain(x + 1)
+            )
+            assert [len(eager.concat_v2([x] * n, 0)) for n in (2, 3)] == [2, 3]
+            assert plain(eager.concat_v2([x, [2]], 0)) == [*plain(x), 2]
+            assert plain(eager.identity_n([x, whole])) == plain([x, whole])
+        eager.neg(real, T=tf.float32)
+    for mistake in (
+        lambda: eager.add_v2(whole, real),
+        lambda: eager.add_v2(whole > 0, whole > 0),
+        lambda: eager.concat_v2([whole, real], 0),
+        lambda: eager.concat_v2([whole, [1.5]], 0),
+        lambda: eager.neg(whole, T=tf.float32),
+    ):
+        with pytest.raises(TypeError, match="input '.*expected"):
+            mistake()
+
+
+def test_a_kernels_error_reads_the_same_on_a_repeated_call(allops):
+    ctx, messages = allops.Context(), set()
+    for _ in range(WARM):
+        with pytest.raises(tf.errors.InvalidArgumentError) as caught:
+            allops.eager.add_v2(tf.ones(2), tf.ones(3), ctx=ctx)
+        messages.add(caught.value.message)
+        allops.eager.add_v2(tf.ones(2), tf.ones(2), ctx=ctx)
+    assert len(messages) == 1
+
+
 def test_the_thousandth_call_is_like_the_first(allops):
     ctx, x = Context(), tf.constant(3.0)
     source = eager.range_dataset(0, 3, 1)

@@ -60,20 +60,20 @@ def test_an_eager_capture_is_copied_into_a_graph():
     [
         tf.data.Dataset.range,
         lambda x: eager.range_dataset(0, x, 1),
-        lambda x: ops.range_dataset(0, x, 1),
+        lambda x: ops.range_dataset(0, x, 1).handle(),
         lambda x: tf.raw_ops.RangeDataset(
             start=0, stop=x, step=1, output_types=[tf.int64], output_shapes=[[]]
         ),
     ],
 )
 def test_a_function_may_return_a_dataset_or_a_handle(m, form, inner):
-    if form is not FORMS["callable"] and "ops" in inner.__code__.co_names:
-        function = form(lambda x: inner(x).handle(), INT64)
-    else:
-        function = form(lambda x: inner(x), INT64)
-    handle = m.FlatMapDataset(m.range(4), f=function)
+    handle = m.FlatMapDataset(m.range(4), f=form(lambda x: inner(x), INT64))
     assert element_spec(handle) == INT64
     assert read(handle) == [0, 0, 1, 0, 1, 2]
+
+
+def test_a_callable_may_return_an_inst(m):
+    assert read(m.FlatMapDataset(m.range(3), f=lambda x: ops.range_dataset(0, x, 1))) == [0, 0, 1]
 
 
 def test_python_control_flow_is_converted(m):

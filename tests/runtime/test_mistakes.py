@@ -77,7 +77,7 @@ MISTAKES = {
     "TypeError TakeDataset: input 'count': expected int64, got bool": lambda m: m.TakeDataset(
         m.range(), True
     ),
-    "TypeError TakeDataset: input 'count': expected int64, got a.* int32 tensor": lambda m: m.TakeDataset(
+    "TypeError TakeDataset: input 'count': expected int64, got a tensor of int32": lambda m: m.TakeDataset(
         m.range(), tf.constant(2)
     ),
     "ValueError TakeDataset: input 'count'.*out of range": lambda m: m.TakeDataset(

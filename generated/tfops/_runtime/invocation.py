@@ -30,7 +30,6 @@ class Call:
     tags: dict[int, Tag] | None = None  # By `id` of the handle, for tf.data objects.
     layout: Any = None  # The structure of a nested input.
     list_types: tuple[int, ...] = ()  # Dtypes for the Python values in a list of mixed dtypes.
-    bound: dict[Any, Any] | None = None  # The functions bound so far.
     is_fragile = False  # Whether an input dataset is; see `Tag`.
     output: Tag | None = None  # For `tag_outputs`.
     on_success: Callable[[], None] | None = None
@@ -42,8 +41,9 @@ class Call:
         self.held = held  # As the caller set them.
         self.attrs = list(held)
         self.values = list(values)
-        self.inputs = self.values[:]  # Each becomes a tensor, or a list of them.
+        self.inputs: list[Any] = []  # For each value, a tensor or a list of them.
         self.target = target
+        self.bound: dict[tuple[str, int], Any] = {}  # The functions, by attr and branch.
         self.readings: list[Reading] = []
         self.keep: list[Any] = []  # What must live as long as the output.
 

@@ -192,6 +192,7 @@ def quick_runner(
     """
     context, execute = _context._context, _tfe.TFE_Py_Execute
     handle, state = context._context_handle, context._thread_local_data
+    attrs = tuple(item if index % 2 else item.encode() for index, item in enumerate(attrs))
 
     def run(inputs: Any) -> Any:
         is_plain = _execute.execute is _plain_execute and _context._context is context

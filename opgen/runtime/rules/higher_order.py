@@ -9,7 +9,7 @@ from .. import algebra
 from ..attrs import UNSET
 from ..convert import BOOL, INT32, INT64, VARIANT
 from ..elements import ENCODED, Element, dataset_of, dense, fits, remembered, scalars
-from ..functions import bind, bound_length, missing_attr, returned_dataset
+from ..functions import bind, bound_length, branches, missing_attr, returned_dataset
 from ..inputs import dtypes_of, infer
 from ..invocation import Call
 from ..nested import gathered, spread
@@ -203,8 +203,7 @@ def called(call: Call) -> None:
     """Function calls and conditionals: each function takes the op's list and gives `Tout`."""
     name = call.op.inputs[-1].name
     for attr in call.op.functions:
-        held = call.attr(attr)
-        for branch in range(len(held) if type(held) is tuple else 1):
+        for branch in branches(call, attr):
             # Captures can join the list only where no other function shares it.
             list_name = name if attr == "f" else ""
             result = bind(call, attr, [], list_name, branch=branch, extras=call.tensor(name))

@@ -1,0 +1,71 @@
+"""The snippets in the manual run, and its tables match the code."""
+
+import dataclasses
+import re
+
+import pytest
+import tomli
+from support import ROOT, write
+
+from opgen import model
+from opgen.cli import main
+from opgen.config import load_settings
+from opgen.render import builtin_templates
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
+def test_python_snippets_run(page, tmp_path):
+    script = write(tmp_path / "snippets.py", "\n".join(blocks(page, "python")))
+    assert "assert " in script.read_text()
+    exec(compile(script.read_text(), script, "exec"), {"__name__": "snippets"})  # noqa: S102
+
+
+def test_the_sample_config_loads(cli):
+    (sample,) = blocks(ROOT / "docs/commands.md", "toml")
+    write("pyproject.toml", sample)
+    assert load_settings({}).line_length == tomli.loads(sample)["tool"]["black"]["line-length"]
+    names = cli("list").split()
+    assert "MapDataset" in names and "ExperimentalMapDataset" not in names
+
+
+def test_commands_in_the_manual_parse():
+    lines = [
+        line
+        for page in PAGES
+        for block in blocks(page, "(?:sh|yaml)")
+        for line in block.splitlines()
+    ]
+    commands = [
+        found[1].split()
+        for line in lines
+        if (found := re.search(r"^[ -]*(?:run: )?opgen ([^#>]+)", line))
+    ]
+    assert len(commands) > 6
+    for name, *arguments in commands:
+        assert main.commands[name].make_context(name, arguments).params
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda p: p.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text()):
+        assert (page.parent / target).exists()
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", (page.parent / target).read_text())
+            assert anchor in [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings]
+
+
+def test_every_option_template_and_model_field_is_documented():
+    text = "".join(page.read_text() for page in PAGES)
+    options = [p.opts[0] for command in main.commands.values() for p in command.params]
+    fields = [
+        f.name for kind in (model.Op, model.Arg, model.Attr) for f in dataclasses.fields(kind)
+    ]
+    templates = [file.name for file in builtin_templates().glob("*.j2")]
+    names = [option for option in options if option.startswith("--")] + fields + templates
+    assert [name for name in names if f"`{name}" not in text] == []
