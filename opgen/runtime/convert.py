@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 from typing import Any
 
 import numpy as np
@@ -124,7 +125,7 @@ def _as_array(value: Any) -> tuple[Array, str]:
         if not value.is_fully_defined():
             raise ValueError(f"the shape {value} is partly unknown; write -1 for an unknown size")
         return np.array(value.as_list(), np.int64), "i"
-    if not isinstance(value, (list, tuple, range, int, float, complex, str, bytes)):
+    if not isinstance(value, (list, tuple, range, int, float, complex, str, bytes, os.PathLike)):
         if not hasattr(value, "__array__"):
             raise wrong_type("a tensor, an array or a Python value", value)
         array = np.asarray(value)
@@ -162,6 +163,8 @@ def _numpy_dtypes(value: Any) -> set[Any]:
 
 
 def _plain(item: Any) -> Any:
+    if isinstance(item, os.PathLike):
+        return os.fspath(item)
     return item.tolist() if has_own_dtype(item) else item
 
 
@@ -169,7 +172,7 @@ def _item_kind(item_type: type, value: object) -> str:
     for python_type, kind in _PYTHON_KINDS.items():
         if issubclass(item_type, python_type):
             return kind
-    if issubclass(item_type, (np.generic, np.ndarray, list, tuple)):
+    if issubclass(item_type, (np.generic, np.ndarray, list, tuple, os.PathLike)):
         return "?"
     raise TypeError(f"expected numbers or strings, got {item_type.__name__} in {describe(value)}")
 

@@ -88,7 +88,7 @@ def _bind_and_run(op: Op[Any], ctx: Context, values: Sequence[Any], held: Held, 
         tag_outputs(result, bound.output, bound.keep)
     if bound.on_success:
         bound.on_success()
-    if bound.repeatable and plan.is_reusable and not plan.is_new:
+    if bound.repeatable and plan.is_repeatable:
         remember(ctx._tree, key, bound, values, plan)
     return result
 

@@ -17,7 +17,8 @@ def describe(value: Any) -> str:
         return "None"
     if isinstance(value, tf.Tensor):
         return f"a tensor of dtype {value.dtype.name} and shape {value.shape}"
-    return f"{type(value).__name__} {_brief.repr(value)}"
+    kind, text = type(value).__name__, " ".join(_brief.repr(value).split("\n"))
+    return text if text.startswith(kind) else f"{kind} {text}"
 
 
 def wrong_type(expected: str, value: object) -> TypeError:

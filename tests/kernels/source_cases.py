@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import tensorflow as tf
@@ -73,8 +74,10 @@ case(
 case("TextLineDataset", lambda m, op: op(file(m, b"ab\ncd\nef\n"), "", 0), lines)
 case("FixedLengthRecordDataset", lambda m, op: op(file(m, b"<abcdef>"), 1, 2, 1, 64), lines)
 case("FixedLengthRecordDatasetV2", lambda m, op: op(file(m, b"<abcdef>"), 1, 2, 1, 64, ""), lines)
-case("TFRecordDataset", lambda m, op: op(records(m), "", 0), lines)
-case("TFRecordDatasetV2", lambda m, op: op([records(m)], "", 0, [18]), lambda: lines().skip(1))
+case("TFRecordDataset", lambda m, op: op(Path(records(m)), "", 0), lines)
+case(
+    "TFRecordDatasetV2", lambda m, op: op([Path(records(m))], "", 0, [18]), lambda: lines().skip(1)
+)
 case("~LMDBDataset", lambda m, op: op(file(m, b"")), Fails(tf.errors.UnimplementedError, "LMDB"))
 
 

@@ -191,7 +191,7 @@ case("ParallelBatchDataset", unary(4, 2, False), lambda: six().batch(4))
 case("~UnbatchDataset", lambda m, op: op(our_ramps(m)), lambda: ramps().unbatch())
 case(
     "PaddedBatchDataset",
-    lambda m, op: op(our_ramps(m), 2, [[-1]], [9]),
+    lambda m, op: op(our_ramps(m), 2, [[None]], [9]),
     lambda: ramps().padded_batch(2, [None], np.int64(9)),
 )
 case(

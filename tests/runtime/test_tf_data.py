@@ -113,6 +113,22 @@ def test_iterators_are_checkpointed(tmp_path, batch):
     assert plain(next(iterator)) == [4, 6]
 
 
+def test_a_function_that_uses_the_bindings_is_saved_and_loaded(tmp_path):
+    model = tf.Module()
+    model.scale = tf.Variable(2, dtype=tf.int64)
+
+    @tf.function(input_signature=[tf.TensorSpec([], tf.int64)])
+    def total(stop):
+        scaled = eager.map_dataset(eager.range_dataset(0, stop, 1), f=lambda x: x * model.scale)
+        return eager.reduce_dataset(scaled, [np.int64(0)], f=lambda sum_, x: sum_ + x)[0]
+
+    model.total = total
+    tf.saved_model.save(model, str(tmp_path))
+    loaded = tf.saved_model.load(str(tmp_path))
+    loaded.scale.assign(3)
+    assert int(loaded.total(5)) == 30
+
+
 def test_keras_fits_on_it():
     x = np.linspace(-1, 1, 32, dtype=np.float32)[:, None]
     batches = eager.batch_dataset_v2(eager.tensor_slice_dataset([x, 3 * x]), 8, True)

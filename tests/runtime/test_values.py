@@ -51,6 +51,15 @@ def test_attrs_round_trip_and_match_tensorflows_encoding(allops, kind, data):
     assert actual.list.SerializeToString() == expected.list.SerializeToString()
 
 
+def test_a_shape_of_unknown_rank_is_a_value_eagerly(allops):
+    x = tf.constant([2.0])
+    for _ in range(3):
+        with tf.GradientTape() as tape:
+            tape.watch(x)
+            y = allops.eager.EnsureShape().shape(None).call(None, x)
+        assert plain([y, tape.gradient(y, x)]) == [[2.0], [1.0]]
+
+
 def test_tensor_attrs_work_eagerly(allops):
     for value in ([[1.5, 2.5]], [[0.0, 1.0]]):
         assert plain(allops.eager.const(value=value, dtype=tf.float32)) == value

@@ -32,6 +32,8 @@ _INLINE = ("executor_type", "SINGLE_THREADED_EXECUTOR")
 def make_plan(op: Op[Any], held: Sequence[Any], inputs: Sequence[Any]) -> Plan:
     if any(held[index] is not UNSET for index in op.tensor_attrs):
         return TensorAttrPlan(op, held, inputs)
+    if None in held:
+        return FlatPlan(op, held, inputs)
     return (DatasetPlan if op.makes_dataset else Plan)(op, held, inputs)
 
 
@@ -39,7 +41,7 @@ class Plan:
     """Runs the op itself. TensorFlow infers again the attrs that the inputs determine."""
 
     is_reusable = True
-    is_new = False  # Whether remembering the call is better left until there is another.
+    is_repeatable = True  # Whether a call is worth filing for `repeats`.
 
     def __init__(self, op: Op[Any], held: Sequence[Any], inputs: Sequence[Any]) -> None:
         self._op, self._held, self._name = op, held, op.name
@@ -117,7 +119,7 @@ class DatasetPlan(Plan):
     chose for the op.
     """
 
-    is_new = True
+    is_repeatable = False  # Until a second call shows that there may be more.
     _calls = 0
     _device = _function = ""
 
@@ -130,7 +132,7 @@ class DatasetPlan(Plan):
                 pass  # The op itself fails the same way below, with a message that names it.
         handle = super().run(inputs)
         self._calls += 1
-        self.is_new = self._calls == 1
+        self.is_repeatable = self._calls > 1
         if self._calls == _CALLS_BEFORE_FUNCTION and "/device:CPU:" in handle.device:
             self._device = handle.device
             self._function = self._register(flatten_inputs(inputs))
@@ -140,15 +142,28 @@ class DatasetPlan(Plan):
         return self.run
 
 
-class TensorAttrPlan(Plan):
+class FlatPlan(Plan):
+    """Passes flat inputs and every attr. The usual route takes an unknown rank for no value."""
+
+    is_repeatable = False  # It would record one dtype's attrs for another's gradient.
+
+    def run(self, inputs: Sequence[Any]) -> Any:
+        device = tf_private.eager_device() or ""
+        op, flat, sizes = self._op, flatten_inputs(inputs), self._op.output_sizes(self._held)
+        name, attrs = self._callee(flat)
+        outputs = tf_private.run_function(name, device, flat, attrs, total(sizes))
+        if not recording_is_off() and outputs:
+            tf_private.record_gradient(op.name, flat, op.gradient_attrs(self._held), outputs)
+        return op.pack(outputs, sizes)
+
+    def _callee(self, inputs: list[Tensor]) -> tuple[str, tuple[Any, ...]]:
+        return self._name, self._flat_attrs(self._op.output_attrs, with_inferred=True)
+
+
+class TensorAttrPlan(FlatPlan):
     """Eager execution cannot pass a tensor attr to an op, but a function can."""
 
     is_reusable = False  # The tensor may be large.
 
-    def run(self, inputs: Sequence[Any]) -> Any:
-        op, flat, sizes = self._op, flatten_inputs(inputs), self._op.output_sizes(self._held)
-        device = tf_private.eager_device() or ""
-        outputs = tf_private.run_function(self._register(flat), device, flat, (), total(sizes))
-        if not recording_is_off() and outputs:
-            tf_private.record_gradient(op.name, flat, op.gradient_attrs(self._held), outputs)
-        return op.pack(outputs, sizes)
+    def _callee(self, inputs: list[Tensor]) -> tuple[str, tuple[Any, ...]]:
+        return self._register(inputs), ()

@@ -23,7 +23,7 @@ from ..elements import (
 )
 from ..errors import dtype_names
 from ..handles import dataset_element
-from ..inputs import dtypes_of
+from ..inputs import as_list, dtypes_of
 from ..inst import as_tensor
 from ..invocation import Call, static_value
 from ..nested import arranged, spread
@@ -108,11 +108,20 @@ def spread_padding(call: Call) -> None:
         index = call.op.input_index[name]
         if isinstance(call.values[index], Mapping):
             call.values[index] = flatten(call.values[index])
+    index = call.op.input_index["padded_shapes"]
+    call.values[index] = list(map(_sizes, call.about("padded_shapes", as_list, call.values[index])))
     dataset = call.about("input_dataset", as_tensor, call.values[0])
     if isinstance(dataset, tf.data.Dataset):
         call.list_types = dataset_element(dataset).types
     elif isinstance(dataset, tf.Tensor) and (source := call.holds(dataset, "input_dataset")):
         call.list_types = source.types
+
+
+def _sizes(shape: Any) -> Any:
+    """A shape as the kernel takes it, with -1 for None."""
+    if isinstance(shape, (list, tuple)) or (isinstance(shape, tf.TensorShape) and shape.rank):
+        return [-1 if size is None else size for size in shape]
+    return shape
 
 
 def padded_batch(call: Call) -> Element | None:

@@ -33,5 +33,5 @@ for element in to_dataset(handle, element_spec(handle)):
 image = np.ones([1, 2, 2, 1], np.float32)
 eager.Conv2D().strides((1, 1, 1, 1)).padding("SAME").call(ctx, image, image[0, :1, :1, None])
 values, positions = eager.unique([1, 1])
-eager.unique([1, 1], out_idx=tf.int64).idx
+positions = eager.unique([1, 1], out_idx=tf.int64).idx
 eager.AnonymousMultiDeviceIteratorV3().devices(["/cpu:0"]).devices(("/cpu:0",))
