@@ -34,12 +34,13 @@ def diff(
     before = _read(old)
     after = _read(new) if new else load_registry(settings, {op.name for op in before.ops})
     names = [op.name for op in (*before.ops, *after.ops)]
-    check_patterns(flagged, names, f"{before.origin} or {after.origin}")
     selection = settings.selection
+    patterns = flagged if old.is_dir() else selection
+    check_patterns(patterns, names, f"{before.origin} or {after.origin}")
     if old.is_dir():
         old_ops = _narrowed(before, flagged)
     else:
-        before = replace(before, self_tests=after.self_tests, libraries=after.libraries)
+        before = _seen_like(before, after)
         if not (selection.include or matching(before, selection)):
             selection = replace(selection, all=True)
         old_ops = matching(before, selection)
@@ -65,6 +66,15 @@ def _read(path: Path) -> Registry:
     if read_manifest(path) is None:
         raise OpgenError(f"{path} has no {MANIFEST}. Give a generated package or an OpList file.")
     return replace(file_registry(path / SNAPSHOT), origin=str(path))
+
+
+def _seen_like(file: Registry, source: Registry) -> Registry:
+    """A file does not say which of its ops are self-tests or a library's, so the source does."""
+    libraries = dict(source.libraries)
+    if libraries:  # An op that is now nowhere may have been a library's.
+        gone = {op.name for op in file.ops} - {op.name for op in source.ops}
+        libraries |= dict.fromkeys(gone, Path(file.origin))
+    return replace(file, self_tests=source.self_tests, libraries=libraries)
 
 
 def _narrowed(package: Registry, flagged: Selection) -> list[OpDef]:

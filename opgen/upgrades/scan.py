@@ -8,6 +8,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from ..errors import OpgenError
@@ -16,7 +17,7 @@ from ..sources.schema import OpDef
 from .api import Api, Kind, Ref
 from .changes import Change
 from .usage import Access, Usage
-from .walker import Refs, Walker
+from .walker import NOTHING, Refs, Walker
 
 _NOT_THE_USERS = {MANIFEST, "pyvenv.cfg", "conda-meta"}  # They mark a folder as such.
 
@@ -54,16 +55,18 @@ def scan(
         Use(_shown(path), line, c.op, c.message if is_sure else f"possibly affected: {c.message}")
         for (path, line, c), is_sure in verdicts.items()
     ]
-    return sorted(uses + project.unreadable)
+    return sorted([*uses, *project.unreadable.values()])
 
 
 class _Project:
-    """The scanned modules. Each is walked once, when it is reached or first imported."""
+    """The scanned modules. One is walked again when a module that it imports turns out to have
+    some of the API in it."""
 
     def __init__(self, files: Sequence[Path], api: Api) -> None:
-        self.unreadable: list[Use] = []
+        self.unreadable: dict[Path, Use] = {}
         self._files, self._api = files, api
-        self._walkers: dict[Path, Walker] = {}
+        self._exports: dict[Path, dict[str, Refs]] = {}
+        self._importers: dict[Path, dict[Path, None]] = defaultdict(dict)
         self._by_dotted_path: dict[str, list[Path]] = defaultdict(list)
         for file in files:
             parts = file.resolve().with_suffix("").parts[1:]
@@ -72,7 +75,7 @@ class _Project:
                 self._by_dotted_path[".".join(parts[start:])].append(file)
 
     def usages(self) -> Iterator[Usage]:
-        walkers = {file: self._walk(file) for file in self._files}
+        walkers = self._walk_all()
         # A member of something that was lost may turn up on any object of unknown type.
         members: dict[tuple[bool, str], list[tuple[str, Access, str]]] = defaultdict(list)
         for ref in set().union(*(walker.lost for walker in walkers.values())):
@@ -95,29 +98,42 @@ class _Project:
             for python, name in self._api.members(ref.op, group).items():
                 yield is_attr, python, access, name
 
-    def _walk(self, file: Path) -> Walker:
-        if file not in self._walkers:
-            walker = self._walkers[file] = Walker(file, self._api, self._globals_of)
-            try:
-                with warnings.catch_warnings():
-                    warnings.simplefilter("ignore")  # Those about the user's code are not ours.
-                    walker.walk(ast.parse(file.read_bytes()))
-            except (SyntaxError, ValueError, OSError, RecursionError, MemoryError) as error:
-                reason = getattr(error, "msg", None) or getattr(error, "strerror", None) or error
-                line = getattr(error, "lineno", None) or 1
-                message = f"not scanned, as it does not parse: {reason}"
-                self.unreadable.append(Use(_shown(file), line, "", message))
-        return self._walkers[file]
+    def _walk_all(self) -> dict[Path, Walker]:
+        walkers: dict[Path, Walker] = {}
+        waiting = dict.fromkeys(self._files)
+        while waiting:
+            del waiting[file := next(iter(waiting))]
+            walkers[file] = self._walk(file)
+            exports = self._exports.setdefault(file, {})
+            for name, refs in walkers[file].names.maps[-1].items():
+                # Exports only grow, so modules that import each other come to rest.
+                if new := {r for r in refs if r.kind is not Kind.MODULE} - exports.get(
+                    name, NOTHING
+                ):
+                    exports[name] = exports.get(name, NOTHING) | new
+                    waiting |= self._importers[file]
+        return walkers
 
-    def _globals_of(self, dotted_path: str) -> dict[str, Refs]:
-        files = self._by_dotted_path.get(dotted_path, ())
-        if len(files) == 1:
-            return dict(self._walk(files[0]).names.maps[-1])
-        merged: dict[str, Refs] = defaultdict(frozenset)
-        for file in files:
-            for name, refs in self._walk(file).names.maps[-1].items():
-                merged[name] |= refs
-        return dict(merged)
+    def _walk(self, file: Path) -> Walker:
+        walker = Walker(file, self._api, partial(self._globals_of, importer=file))
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")  # Those about the user's code are not ours.
+                walker.walk(ast.parse(file.read_bytes()))
+        except (SyntaxError, ValueError, OSError, RecursionError, MemoryError) as error:
+            reason = getattr(error, "msg", None) or getattr(error, "strerror", None) or error
+            line = getattr(error, "lineno", None) or 1
+            message = f"not scanned, as it does not parse: {reason}"
+            self.unreadable[file] = Use(_shown(file), line, "", message)
+        return walker
+
+    def _globals_of(self, dotted_path: str, importer: Path) -> dict[str, Refs]:
+        merged: dict[str, Refs] = {}
+        for file in self._by_dotted_path.get(dotted_path, ()):
+            self._importers[file][importer] = None
+            for name, refs in self._exports.get(file, {}).items():
+                merged[name] = merged.get(name, NOTHING) | refs
+        return merged
 
 
 def _python_files(roots: Sequence[Path]) -> list[Path]:

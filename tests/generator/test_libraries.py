@@ -34,6 +34,9 @@ def test_a_compiled_dataset_op_is_found_relative_to_the_package(cli):
     assert cli("list", *flags) == "Demo>CountdownDataset\n"
     cli("generate", "--out", "app/custom", *flags)
     assert os.getcwd().encode() not in b"".join(filter(None, tree("app/custom").values()))
+    cli("snapshot", "old.pbtxt", *flags)
+    write("old.pbtxt", Path("old.pbtxt").read_text() + 'op { name: "Demo>Gone" }')
+    assert "Demo>Gone: op removed" in cli("diff", "old.pbtxt", *flags, status=1)
     os.rename("app", "moved")
     code = """
         import tensorflow as tf, tfops

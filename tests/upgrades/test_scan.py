@@ -157,6 +157,14 @@ def test_names_are_followed_from_module_to_module(cli):
     ]
 
 
+def test_a_long_chain_of_imports_is_followed(cli):
+    for number in range(400):
+        write(f"app/m{number:03}.py", f"from app.m{number + 1:03} import builder")
+    write("app/m400.py", "from tfops import ops\nbuilder = ops.Batch()")
+    write("app/main.py", "from .m000 import builder\nbuilder.fast(True)")
+    assert [(use["path"], use["line"]) for use in scan(cli, "app")] == [("app/main.py", 2)]
+
+
 def test_untouched_code_passes_and_is_not_run(cli):
     source = (
         "\ufeffraise SystemExit(9)\r\nfrom tfops import ops\r\nops.Batch().kept(1).build(1)\r\n"

@@ -31,7 +31,7 @@ class AnonymousIteratorAttrs:
 
 
 class AnonymousIteratorInst(rt.Inst):
-    """A `AnonymousIterator` operation in a graph."""
+    """An operation of type `AnonymousIterator` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -124,7 +124,7 @@ def anonymous_iterator(
     output_shapes: Sequence[rt.ShapeLike],
     scope: rt.Scope | None = None,
 ) -> AnonymousIteratorInst:
-    """Adds a `AnonymousIterator` operation to a graph.
+    """Adds the op `AnonymousIterator` to a graph.
 
     The op is stateful.
 

@@ -47,7 +47,7 @@ class AnonymousIteratorV2Attrs:
 
 
 class AnonymousIteratorV2Inst(rt.Inst):
-    """A `AnonymousIteratorV2` operation in a graph."""
+    """An operation of type `AnonymousIteratorV2` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -147,7 +147,7 @@ def anonymous_iterator_v2(
     output_shapes: Sequence[rt.ShapeLike],
     scope: rt.Scope | None = None,
 ) -> AnonymousIteratorV2Inst:
-    """Adds a `AnonymousIteratorV2` operation to a graph.
+    """Adds the op `AnonymousIteratorV2` to a graph.
 
     The op is stateful.
 

@@ -31,7 +31,7 @@ class AnonymousIteratorV3Attrs:
 
 
 class AnonymousIteratorV3Inst(rt.Inst):
-    """A `AnonymousIteratorV3` operation in a graph."""
+    """An operation of type `AnonymousIteratorV3` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -124,7 +124,7 @@ def anonymous_iterator_v3(
     output_shapes: Sequence[rt.ShapeLike],
     scope: rt.Scope | None = None,
 ) -> AnonymousIteratorV3Inst:
-    """Adds a `AnonymousIteratorV3` operation to a graph.
+    """Adds the op `AnonymousIteratorV3` to a graph.
 
     The op is stateful.
 

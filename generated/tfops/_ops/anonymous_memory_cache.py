@@ -39,7 +39,7 @@ class AnonymousMemoryCacheAttrs:
 
 
 class AnonymousMemoryCacheInst(rt.Inst):
-    """A `AnonymousMemoryCache` operation in a graph."""
+    """An operation of type `AnonymousMemoryCache` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -120,7 +120,7 @@ class EagerAnonymousMemoryCache(_Setters, rt.EagerBuilder):
 
 
 def anonymous_memory_cache(*, scope: rt.Scope | None = None) -> AnonymousMemoryCacheInst:
-    """Adds a `AnonymousMemoryCache` operation to a graph.
+    """Adds the op `AnonymousMemoryCache` to a graph.
 
     The op is stateful.
 

@@ -49,7 +49,7 @@ class AnonymousMultiDeviceIteratorAttrs:
 
 
 class AnonymousMultiDeviceIteratorInst(rt.Inst):
-    """A `AnonymousMultiDeviceIterator` operation in a graph."""
+    """An operation of type `AnonymousMultiDeviceIterator` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -157,7 +157,7 @@ def anonymous_multi_device_iterator(
     output_shapes: Sequence[rt.ShapeLike],
     scope: rt.Scope | None = None,
 ) -> AnonymousMultiDeviceIteratorInst:
-    """Adds a `AnonymousMultiDeviceIterator` operation to a graph.
+    """Adds the op `AnonymousMultiDeviceIterator` to a graph.
 
     The op is stateful.
 

@@ -33,7 +33,7 @@ class AnonymousMultiDeviceIteratorV3Attrs:
 
 
 class AnonymousMultiDeviceIteratorV3Inst(rt.Inst):
-    """A `AnonymousMultiDeviceIteratorV3` operation in a graph."""
+    """An operation of type `AnonymousMultiDeviceIteratorV3` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -134,7 +134,7 @@ def anonymous_multi_device_iterator_v3(
     output_shapes: Sequence[rt.ShapeLike],
     scope: rt.Scope | None = None,
 ) -> AnonymousMultiDeviceIteratorV3Inst:
-    """Adds a `AnonymousMultiDeviceIteratorV3` operation to a graph.
+    """Adds the op `AnonymousMultiDeviceIteratorV3` to a graph.
 
     The op is stateful.
 

@@ -43,7 +43,7 @@ class AnonymousRandomSeedGeneratorAttrs:
 
 
 class AnonymousRandomSeedGeneratorInst(rt.Inst):
-    """A `AnonymousRandomSeedGenerator` operation in a graph."""
+    """An operation of type `AnonymousRandomSeedGenerator` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -164,7 +164,7 @@ def anonymous_random_seed_generator(
     *,
     scope: rt.Scope | None = None,
 ) -> AnonymousRandomSeedGeneratorInst:
-    """Adds a `AnonymousRandomSeedGenerator` operation to a graph.
+    """Adds the op `AnonymousRandomSeedGenerator` to a graph.
 
     The op is stateful.
 

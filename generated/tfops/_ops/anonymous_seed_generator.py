@@ -44,7 +44,7 @@ class AnonymousSeedGeneratorAttrs:
 
 
 class AnonymousSeedGeneratorInst(rt.Inst):
-    """A `AnonymousSeedGenerator` operation in a graph."""
+    """An operation of type `AnonymousSeedGenerator` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -179,7 +179,7 @@ def anonymous_seed_generator(
     *,
     scope: rt.Scope | None = None,
 ) -> AnonymousSeedGeneratorInst:
-    """Adds a `AnonymousSeedGenerator` operation to a graph.
+    """Adds the op `AnonymousSeedGenerator` to a graph.
 
     The op is stateful.
 

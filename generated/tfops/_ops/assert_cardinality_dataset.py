@@ -34,7 +34,7 @@ class AssertCardinalityDatasetAttrs:
 
 
 class AssertCardinalityDatasetInst(rt.Inst):
-    """A `AssertCardinalityDataset` operation in a graph."""
+    """An operation of type `AssertCardinalityDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -160,7 +160,7 @@ def assert_cardinality_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> AssertCardinalityDatasetInst:
-    """Adds a `AssertCardinalityDataset` operation to a graph.
+    """Adds the op `AssertCardinalityDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/AssertCardinalityDataset
 

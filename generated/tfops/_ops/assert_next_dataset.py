@@ -34,7 +34,7 @@ class AssertNextDatasetAttrs:
 
 
 class AssertNextDatasetInst(rt.Inst):
-    """A `AssertNextDataset` operation in a graph."""
+    """An operation of type `AssertNextDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -160,7 +160,7 @@ def assert_next_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> AssertNextDatasetInst:
-    """Adds a `AssertNextDataset` operation to a graph.
+    """Adds the op `AssertNextDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/AssertNextDataset
 

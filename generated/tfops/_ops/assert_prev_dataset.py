@@ -34,7 +34,7 @@ class AssertPrevDatasetAttrs:
 
 
 class AssertPrevDatasetInst(rt.Inst):
-    """A `AssertPrevDataset` operation in a graph."""
+    """An operation of type `AssertPrevDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -160,7 +160,7 @@ def assert_prev_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> AssertPrevDatasetInst:
-    """Adds a `AssertPrevDataset` operation to a graph.
+    """Adds the op `AssertPrevDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/AssertPrevDataset
 

@@ -39,7 +39,7 @@ class AutoShardDatasetAttrs:
 
 
 class AutoShardDatasetInst(rt.Inst):
-    """A `AutoShardDataset` operation in a graph."""
+    """An operation of type `AutoShardDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -201,7 +201,7 @@ def auto_shard_dataset(
     num_replicas: int | None = None,
     scope: rt.Scope | None = None,
 ) -> AutoShardDatasetInst:
-    """Adds a `AutoShardDataset` operation to a graph.
+    """Adds the op `AutoShardDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/AutoShardDataset
 

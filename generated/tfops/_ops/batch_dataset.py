@@ -36,7 +36,7 @@ class BatchDatasetAttrs:
 
 
 class BatchDatasetInst(rt.Inst):
-    """A `BatchDataset` operation in a graph."""
+    """An operation of type `BatchDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -170,7 +170,7 @@ def batch_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> BatchDatasetInst:
-    """Adds a `BatchDataset` operation to a graph.
+    """Adds the op `BatchDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/BatchDataset
 

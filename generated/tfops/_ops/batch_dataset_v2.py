@@ -39,7 +39,7 @@ class BatchDatasetV2Attrs:
 
 
 class BatchDatasetV2Inst(rt.Inst):
-    """A `BatchDatasetV2` operation in a graph."""
+    """An operation of type `BatchDatasetV2` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -207,7 +207,7 @@ def batch_dataset_v2(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> BatchDatasetV2Inst:
-    """Adds a `BatchDatasetV2` operation to a graph.
+    """Adds the op `BatchDatasetV2` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/BatchDatasetV2
 

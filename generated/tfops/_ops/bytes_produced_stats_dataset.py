@@ -34,7 +34,7 @@ class BytesProducedStatsDatasetAttrs:
 
 
 class BytesProducedStatsDatasetInst(rt.Inst):
-    """A `BytesProducedStatsDataset` operation in a graph."""
+    """An operation of type `BytesProducedStatsDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -155,7 +155,7 @@ def bytes_produced_stats_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> BytesProducedStatsDatasetInst:
-    """Adds a `BytesProducedStatsDataset` operation to a graph.
+    """Adds the op `BytesProducedStatsDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/BytesProducedStatsDataset
 

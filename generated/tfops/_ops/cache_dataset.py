@@ -36,7 +36,7 @@ class CacheDatasetAttrs:
 
 
 class CacheDatasetInst(rt.Inst):
-    """A `CacheDataset` operation in a graph."""
+    """An operation of type `CacheDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -170,7 +170,7 @@ def cache_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> CacheDatasetInst:
-    """Adds a `CacheDataset` operation to a graph.
+    """Adds the op `CacheDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/CacheDataset
 

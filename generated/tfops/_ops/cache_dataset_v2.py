@@ -38,7 +38,7 @@ class CacheDatasetV2Attrs:
 
 
 class CacheDatasetV2Inst(rt.Inst):
-    """A `CacheDatasetV2` operation in a graph."""
+    """An operation of type `CacheDatasetV2` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -190,7 +190,7 @@ def cache_dataset_v2(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> CacheDatasetV2Inst:
-    """Adds a `CacheDatasetV2` operation to a graph.
+    """Adds the op `CacheDatasetV2` to a graph.
 
     The op is stateful.
 

@@ -30,7 +30,7 @@ class CheckPinnedAttrs:
 
 
 class CheckPinnedInst(rt.Inst):
-    """A `CheckPinned` operation in a graph."""
+    """An operation of type `CheckPinned` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -126,7 +126,7 @@ def check_pinned(
     T: rt.DTypeLike | None = None,
     scope: rt.Scope | None = None,
 ) -> CheckPinnedInst:
-    """Adds a `CheckPinned` operation to a graph.
+    """Adds the op `CheckPinned` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/CheckPinned
 

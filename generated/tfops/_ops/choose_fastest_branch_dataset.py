@@ -44,7 +44,7 @@ class ChooseFastestBranchDatasetAttrs:
 
 
 class ChooseFastestBranchDatasetInst(rt.Inst):
-    """A `ChooseFastestBranchDataset` operation in a graph."""
+    """An operation of type `ChooseFastestBranchDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -248,7 +248,7 @@ def choose_fastest_branch_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ChooseFastestBranchDatasetInst:
-    """Adds a `ChooseFastestBranchDataset` operation to a graph.
+    """Adds the op `ChooseFastestBranchDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ChooseFastestBranchDataset
 

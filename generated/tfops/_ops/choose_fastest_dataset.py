@@ -37,7 +37,7 @@ class ChooseFastestDatasetAttrs:
 
 
 class ChooseFastestDatasetInst(rt.Inst):
-    """A `ChooseFastestDataset` operation in a graph."""
+    """An operation of type `ChooseFastestDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -157,7 +157,7 @@ def choose_fastest_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ChooseFastestDatasetInst:
-    """Adds a `ChooseFastestDataset` operation to a graph.
+    """Adds the op `ChooseFastestDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ChooseFastestDataset
 

@@ -31,7 +31,7 @@ class CompressElementAttrs:
 
 
 class CompressElementInst(rt.Inst):
-    """A `CompressElement` operation in a graph."""
+    """An operation of type `CompressElement` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -127,7 +127,7 @@ def compress_element(
     input_types: Sequence[rt.DTypeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> CompressElementInst:
-    """Adds a `CompressElement` operation to a graph.
+    """Adds the op `CompressElement` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/CompressElement
 

@@ -25,7 +25,7 @@ class ComputeBatchSizeAttrs:
 
 
 class ComputeBatchSizeInst(rt.Inst):
-    """A `ComputeBatchSize` operation in a graph."""
+    """An operation of type `ComputeBatchSize` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -113,7 +113,7 @@ def compute_batch_size(
     *,
     scope: rt.Scope | None = None,
 ) -> ComputeBatchSizeInst:
-    """Adds a `ComputeBatchSize` operation to a graph.
+    """Adds the op `ComputeBatchSize` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ComputeBatchSize
 

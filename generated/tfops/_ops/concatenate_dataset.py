@@ -36,7 +36,7 @@ class ConcatenateDatasetAttrs:
 
 
 class ConcatenateDatasetInst(rt.Inst):
-    """A `ConcatenateDataset` operation in a graph."""
+    """An operation of type `ConcatenateDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -170,7 +170,7 @@ def concatenate_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> ConcatenateDatasetInst:
-    """Adds a `ConcatenateDataset` operation to a graph.
+    """Adds the op `ConcatenateDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ConcatenateDataset
 

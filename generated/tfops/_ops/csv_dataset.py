@@ -47,7 +47,7 @@ class CSVDatasetAttrs:
 
 
 class CSVDatasetInst(rt.Inst):
-    """A `CSVDataset` operation in a graph."""
+    """An operation of type `CSVDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -319,7 +319,7 @@ def csv_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> CSVDatasetInst:
-    """Adds a `CSVDataset` operation to a graph.
+    """Adds the op `CSVDataset` to a graph.
 
     The op is stateful.
 

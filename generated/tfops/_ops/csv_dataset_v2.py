@@ -48,7 +48,7 @@ class CSVDatasetV2Attrs:
 
 
 class CSVDatasetV2Inst(rt.Inst):
-    """A `CSVDatasetV2` operation in a graph."""
+    """An operation of type `CSVDatasetV2` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -337,7 +337,7 @@ def csv_dataset_v2(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> CSVDatasetV2Inst:
-    """Adds a `CSVDatasetV2` operation to a graph.
+    """Adds the op `CSVDatasetV2` to a graph.
 
     The op is stateful.
 

@@ -48,7 +48,7 @@ class DataServiceDatasetAttrs:
 
 
 class DataServiceDatasetInst(rt.Inst):
-    """A `DataServiceDataset` operation in a graph."""
+    """An operation of type `DataServiceDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -317,7 +317,7 @@ def data_service_dataset(
     cross_trainer_cache_options: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> DataServiceDatasetInst:
-    """Adds a `DataServiceDataset` operation to a graph.
+    """Adds the op `DataServiceDataset` to a graph.
 
     The op is stateful.
 

@@ -50,7 +50,7 @@ class DataServiceDatasetV2Attrs:
 
 
 class DataServiceDatasetV2Inst(rt.Inst):
-    """A `DataServiceDatasetV2` operation in a graph."""
+    """An operation of type `DataServiceDatasetV2` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -353,7 +353,7 @@ def data_service_dataset_v2(
     cross_trainer_cache_options: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> DataServiceDatasetV2Inst:
-    """Adds a `DataServiceDatasetV2` operation to a graph.
+    """Adds the op `DataServiceDatasetV2` to a graph.
 
     The op is stateful.
 

@@ -54,7 +54,7 @@ class DataServiceDatasetV3Attrs:
 
 
 class DataServiceDatasetV3Inst(rt.Inst):
-    """A `DataServiceDatasetV3` operation in a graph."""
+    """An operation of type `DataServiceDatasetV3` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -373,7 +373,7 @@ def data_service_dataset_v3(
     cross_trainer_cache_options: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> DataServiceDatasetV3Inst:
-    """Adds a `DataServiceDatasetV3` operation to a graph.
+    """Adds the op `DataServiceDatasetV3` to a graph.
 
     The op is stateful.
 

@@ -54,7 +54,7 @@ class DataServiceDatasetV4Attrs:
 
 
 class DataServiceDatasetV4Inst(rt.Inst):
-    """A `DataServiceDatasetV4` operation in a graph."""
+    """An operation of type `DataServiceDatasetV4` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -373,7 +373,7 @@ def data_service_dataset_v4(
     cross_trainer_cache_options: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> DataServiceDatasetV4Inst:
-    """Adds a `DataServiceDatasetV4` operation to a graph.
+    """Adds the op `DataServiceDatasetV4` to a graph.
 
     The op is stateful.
 

@@ -30,7 +30,7 @@ class DatasetCardinalityAttrs:
 
 
 class DatasetCardinalityInst(rt.Inst):
-    """A `DatasetCardinality` operation in a graph."""
+    """An operation of type `DatasetCardinality` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -126,7 +126,7 @@ def dataset_cardinality(
     cardinality_options: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> DatasetCardinalityInst:
-    """Adds a `DatasetCardinality` operation to a graph.
+    """Adds the op `DatasetCardinality` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/DatasetCardinality
 

@@ -25,7 +25,7 @@ class DatasetFingerprintAttrs:
 
 
 class DatasetFingerprintInst(rt.Inst):
-    """A `DatasetFingerprint` operation in a graph."""
+    """An operation of type `DatasetFingerprint` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -113,7 +113,7 @@ def dataset_fingerprint(
     *,
     scope: rt.Scope | None = None,
 ) -> DatasetFingerprintInst:
-    """Adds a `DatasetFingerprint` operation to a graph.
+    """Adds the op `DatasetFingerprint` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/DatasetFingerprint
 

@@ -25,7 +25,7 @@ class DatasetFromGraphAttrs:
 
 
 class DatasetFromGraphInst(rt.Inst):
-    """A `DatasetFromGraph` operation in a graph."""
+    """An operation of type `DatasetFromGraph` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -113,7 +113,7 @@ def dataset_from_graph(
     *,
     scope: rt.Scope | None = None,
 ) -> DatasetFromGraphInst:
-    """Adds a `DatasetFromGraph` operation to a graph.
+    """Adds the op `DatasetFromGraph` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/DatasetFromGraph
 

@@ -34,7 +34,7 @@ class DatasetToGraphAttrs:
 
 
 class DatasetToGraphInst(rt.Inst):
-    """A `DatasetToGraph` operation in a graph."""
+    """An operation of type `DatasetToGraph` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -146,7 +146,7 @@ def dataset_to_graph(
     strip_device_assignment: bool | None = None,
     scope: rt.Scope | None = None,
 ) -> DatasetToGraphInst:
-    """Adds a `DatasetToGraph` operation to a graph.
+    """Adds the op `DatasetToGraph` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/DatasetToGraph
 

@@ -32,7 +32,7 @@ class DatasetToGraphV2Attrs:
 
 
 class DatasetToGraphV2Inst(rt.Inst):
-    """A `DatasetToGraphV2` operation in a graph."""
+    """An operation of type `DatasetToGraphV2` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -136,7 +136,7 @@ def dataset_to_graph_v2(
     strip_device_assignment: bool | None = None,
     scope: rt.Scope | None = None,
 ) -> DatasetToGraphV2Inst:
-    """Adds a `DatasetToGraphV2` operation to a graph.
+    """Adds the op `DatasetToGraphV2` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/DatasetToGraphV2
 

@@ -36,7 +36,7 @@ class DatasetToSingleElementAttrs:
 
 
 class DatasetToSingleElementInst(rt.Inst):
-    """A `DatasetToSingleElement` operation in a graph."""
+    """An operation of type `DatasetToSingleElement` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -152,7 +152,7 @@ def dataset_to_single_element(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> DatasetToSingleElementInst:
-    """Adds a `DatasetToSingleElement` operation to a graph.
+    """Adds the op `DatasetToSingleElement` to a graph.
 
     The op is stateful.
 

@@ -25,7 +25,7 @@ class DatasetToTFRecordAttrs:
 
 
 class DatasetToTFRecordInst(rt.Inst):
-    """A `DatasetToTFRecord` operation in a graph."""
+    """An operation of type `DatasetToTFRecord` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -155,7 +155,7 @@ def dataset_to_tf_record(
     *,
     scope: rt.Scope | None = None,
 ) -> DatasetToTFRecordInst:
-    """Adds a `DatasetToTFRecord` operation to a graph.
+    """Adds the op `DatasetToTFRecord` to a graph.
 
     The op is stateful.
 

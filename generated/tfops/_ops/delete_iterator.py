@@ -24,7 +24,7 @@ class DeleteIteratorAttrs:
 
 
 class DeleteIteratorInst(rt.Inst):
-    """A `DeleteIterator` operation in a graph."""
+    """An operation of type `DeleteIterator` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -123,7 +123,7 @@ def delete_iterator(
     *,
     scope: rt.Scope | None = None,
 ) -> DeleteIteratorInst:
-    """Adds a `DeleteIterator` operation to a graph.
+    """Adds the op `DeleteIterator` to a graph.
 
     The op is stateful.
 

@@ -24,7 +24,7 @@ class DeleteMemoryCacheAttrs:
 
 
 class DeleteMemoryCacheInst(rt.Inst):
-    """A `DeleteMemoryCache` operation in a graph."""
+    """An operation of type `DeleteMemoryCache` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -123,7 +123,7 @@ def delete_memory_cache(
     *,
     scope: rt.Scope | None = None,
 ) -> DeleteMemoryCacheInst:
-    """Adds a `DeleteMemoryCache` operation to a graph.
+    """Adds the op `DeleteMemoryCache` to a graph.
 
     The op is stateful.
 

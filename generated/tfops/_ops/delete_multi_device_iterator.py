@@ -31,7 +31,7 @@ class DeleteMultiDeviceIteratorAttrs:
 
 
 class DeleteMultiDeviceIteratorInst(rt.Inst):
-    """A `DeleteMultiDeviceIterator` operation in a graph."""
+    """An operation of type `DeleteMultiDeviceIterator` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -169,7 +169,7 @@ def delete_multi_device_iterator(
     N: int | None = None,
     scope: rt.Scope | None = None,
 ) -> DeleteMultiDeviceIteratorInst:
-    """Adds a `DeleteMultiDeviceIterator` operation to a graph.
+    """Adds the op `DeleteMultiDeviceIterator` to a graph.
 
     The op is stateful.
 

@@ -24,7 +24,7 @@ class DeleteRandomSeedGeneratorAttrs:
 
 
 class DeleteRandomSeedGeneratorInst(rt.Inst):
-    """A `DeleteRandomSeedGenerator` operation in a graph."""
+    """An operation of type `DeleteRandomSeedGenerator` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -123,7 +123,7 @@ def delete_random_seed_generator(
     *,
     scope: rt.Scope | None = None,
 ) -> DeleteRandomSeedGeneratorInst:
-    """Adds a `DeleteRandomSeedGenerator` operation to a graph.
+    """Adds the op `DeleteRandomSeedGenerator` to a graph.
 
     The op is stateful.
 

@@ -24,7 +24,7 @@ class DeleteSeedGeneratorAttrs:
 
 
 class DeleteSeedGeneratorInst(rt.Inst):
-    """A `DeleteSeedGenerator` operation in a graph."""
+    """An operation of type `DeleteSeedGenerator` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -123,7 +123,7 @@ def delete_seed_generator(
     *,
     scope: rt.Scope | None = None,
 ) -> DeleteSeedGeneratorInst:
-    """Adds a `DeleteSeedGenerator` operation to a graph.
+    """Adds the op `DeleteSeedGenerator` to a graph.
 
     The op is stateful.
 

@@ -35,7 +35,7 @@ class DenseToSparseBatchDatasetAttrs:
 
 
 class DenseToSparseBatchDatasetInst(rt.Inst):
-    """A `DenseToSparseBatchDataset` operation in a graph."""
+    """An operation of type `DenseToSparseBatchDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -181,7 +181,7 @@ def dense_to_sparse_batch_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> DenseToSparseBatchDatasetInst:
-    """Adds a `DenseToSparseBatchDataset` operation to a graph.
+    """Adds the op `DenseToSparseBatchDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/DenseToSparseBatchDataset
 

@@ -24,7 +24,7 @@ class DeserializeIteratorAttrs:
 
 
 class DeserializeIteratorInst(rt.Inst):
-    """A `DeserializeIterator` operation in a graph."""
+    """An operation of type `DeserializeIterator` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -128,7 +128,7 @@ def deserialize_iterator(
     *,
     scope: rt.Scope | None = None,
 ) -> DeserializeIteratorInst:
-    """Adds a `DeserializeIterator` operation to a graph.
+    """Adds the op `DeserializeIterator` to a graph.
 
     The op is stateful.
 

@@ -38,7 +38,7 @@ class DirectedInterleaveDatasetAttrs:
 
 
 class DirectedInterleaveDatasetInst(rt.Inst):
-    """A `DirectedInterleaveDataset` operation in a graph."""
+    """An operation of type `DirectedInterleaveDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -192,7 +192,7 @@ def directed_interleave_dataset(
     stop_on_empty_dataset: bool | None = None,
     scope: rt.Scope | None = None,
 ) -> DirectedInterleaveDatasetInst:
-    """Adds a `DirectedInterleaveDataset` operation to a graph.
+    """Adds the op `DirectedInterleaveDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/DirectedInterleaveDataset
 

@@ -30,7 +30,7 @@ class DistributedSaveAttrs:
 
 
 class DistributedSaveInst(rt.Inst):
-    """A `DistributedSave` operation in a graph."""
+    """An operation of type `DistributedSave` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -156,7 +156,7 @@ def distributed_save(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> DistributedSaveInst:
-    """Adds a `DistributedSave` operation to a graph.
+    """Adds the op `DistributedSave` to a graph.
 
     The op is stateful.
 

@@ -23,7 +23,7 @@ class DummyIterationCounterAttrs:
 
 
 class DummyIterationCounterInst(rt.Inst):
-    """A `DummyIterationCounter` operation in a graph."""
+    """An operation of type `DummyIterationCounter` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -97,7 +97,7 @@ class EagerDummyIterationCounter(_Setters, rt.EagerBuilder):
 
 
 def dummy_iteration_counter(*, scope: rt.Scope | None = None) -> DummyIterationCounterInst:
-    """Adds a `DummyIterationCounter` operation to a graph.
+    """Adds the op `DummyIterationCounter` to a graph.
 
     The op is stateful.
 

@@ -23,7 +23,7 @@ class DummyMemoryCacheAttrs:
 
 
 class DummyMemoryCacheInst(rt.Inst):
-    """A `DummyMemoryCache` operation in a graph."""
+    """An operation of type `DummyMemoryCache` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -97,7 +97,7 @@ class EagerDummyMemoryCache(_Setters, rt.EagerBuilder):
 
 
 def dummy_memory_cache(*, scope: rt.Scope | None = None) -> DummyMemoryCacheInst:
-    """Adds a `DummyMemoryCache` operation to a graph.
+    """Adds the op `DummyMemoryCache` to a graph.
 
     The op is stateful.
 

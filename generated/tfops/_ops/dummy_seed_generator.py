@@ -23,7 +23,7 @@ class DummySeedGeneratorAttrs:
 
 
 class DummySeedGeneratorInst(rt.Inst):
-    """A `DummySeedGenerator` operation in a graph."""
+    """An operation of type `DummySeedGenerator` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -97,7 +97,7 @@ class EagerDummySeedGenerator(_Setters, rt.EagerBuilder):
 
 
 def dummy_seed_generator(*, scope: rt.Scope | None = None) -> DummySeedGeneratorInst:
-    """Adds a `DummySeedGenerator` operation to a graph.
+    """Adds the op `DummySeedGenerator` to a graph.
 
     The op is stateful.
 

@@ -34,7 +34,7 @@ class ExperimentalAssertNextDatasetAttrs:
 
 
 class ExperimentalAssertNextDatasetInst(rt.Inst):
-    """A `ExperimentalAssertNextDataset` operation in a graph."""
+    """An operation of type `ExperimentalAssertNextDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -160,7 +160,7 @@ def experimental_assert_next_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalAssertNextDatasetInst:
-    """Adds a `ExperimentalAssertNextDataset` operation to a graph.
+    """Adds the op `ExperimentalAssertNextDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ExperimentalAssertNextDataset
 

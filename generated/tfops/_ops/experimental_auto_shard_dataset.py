@@ -37,7 +37,7 @@ class ExperimentalAutoShardDatasetAttrs:
 
 
 class ExperimentalAutoShardDatasetInst(rt.Inst):
-    """A `ExperimentalAutoShardDataset` operation in a graph."""
+    """An operation of type `ExperimentalAutoShardDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -191,7 +191,7 @@ def experimental_auto_shard_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalAutoShardDatasetInst:
-    """Adds a `ExperimentalAutoShardDataset` operation to a graph.
+    """Adds the op `ExperimentalAutoShardDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ExperimentalAutoShardDataset
 

@@ -34,7 +34,7 @@ class ExperimentalBytesProducedStatsDatasetAttrs:
 
 
 class ExperimentalBytesProducedStatsDatasetInst(rt.Inst):
-    """A `ExperimentalBytesProducedStatsDataset` operation in a graph."""
+    """An operation of type `ExperimentalBytesProducedStatsDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -155,7 +155,7 @@ def experimental_bytes_produced_stats_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalBytesProducedStatsDatasetInst:
-    """Adds a `ExperimentalBytesProducedStatsDataset` operation to a graph.
+    """Adds the op `ExperimentalBytesProducedStatsDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ExperimentalBytesProducedStatsDataset
 

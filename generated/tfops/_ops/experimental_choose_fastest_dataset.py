@@ -37,7 +37,7 @@ class ExperimentalChooseFastestDatasetAttrs:
 
 
 class ExperimentalChooseFastestDatasetInst(rt.Inst):
-    """A `ExperimentalChooseFastestDataset` operation in a graph."""
+    """An operation of type `ExperimentalChooseFastestDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -157,7 +157,7 @@ def experimental_choose_fastest_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalChooseFastestDatasetInst:
-    """Adds a `ExperimentalChooseFastestDataset` operation to a graph.
+    """Adds the op `ExperimentalChooseFastestDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ExperimentalChooseFastestDataset
 

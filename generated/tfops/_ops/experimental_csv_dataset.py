@@ -47,7 +47,7 @@ class ExperimentalCSVDatasetAttrs:
 
 
 class ExperimentalCSVDatasetInst(rt.Inst):
-    """A `ExperimentalCSVDataset` operation in a graph."""
+    """An operation of type `ExperimentalCSVDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -319,7 +319,7 @@ def experimental_csv_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalCSVDatasetInst:
-    """Adds a `ExperimentalCSVDataset` operation to a graph.
+    """Adds the op `ExperimentalCSVDataset` to a graph.
 
     The op is stateful.
 

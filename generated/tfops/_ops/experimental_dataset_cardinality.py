@@ -25,7 +25,7 @@ class ExperimentalDatasetCardinalityAttrs:
 
 
 class ExperimentalDatasetCardinalityInst(rt.Inst):
-    """A `ExperimentalDatasetCardinality` operation in a graph."""
+    """An operation of type `ExperimentalDatasetCardinality` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -113,7 +113,7 @@ def experimental_dataset_cardinality(
     *,
     scope: rt.Scope | None = None,
 ) -> ExperimentalDatasetCardinalityInst:
-    """Adds a `ExperimentalDatasetCardinality` operation to a graph.
+    """Adds the op `ExperimentalDatasetCardinality` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ExperimentalDatasetCardinality
 

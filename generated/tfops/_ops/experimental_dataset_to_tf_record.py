@@ -25,7 +25,7 @@ class ExperimentalDatasetToTFRecordAttrs:
 
 
 class ExperimentalDatasetToTFRecordInst(rt.Inst):
-    """A `ExperimentalDatasetToTFRecord` operation in a graph."""
+    """An operation of type `ExperimentalDatasetToTFRecord` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -155,7 +155,7 @@ def experimental_dataset_to_tf_record(
     *,
     scope: rt.Scope | None = None,
 ) -> ExperimentalDatasetToTFRecordInst:
-    """Adds a `ExperimentalDatasetToTFRecord` operation to a graph.
+    """Adds the op `ExperimentalDatasetToTFRecord` to a graph.
 
     The op is stateful.
 

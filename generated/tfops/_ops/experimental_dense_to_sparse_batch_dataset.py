@@ -35,7 +35,7 @@ class ExperimentalDenseToSparseBatchDatasetAttrs:
 
 
 class ExperimentalDenseToSparseBatchDatasetInst(rt.Inst):
-    """A `ExperimentalDenseToSparseBatchDataset` operation in a graph."""
+    """An operation of type `ExperimentalDenseToSparseBatchDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -181,7 +181,7 @@ def experimental_dense_to_sparse_batch_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalDenseToSparseBatchDatasetInst:
-    """Adds a `ExperimentalDenseToSparseBatchDataset` operation to a graph.
+    """Adds the op `ExperimentalDenseToSparseBatchDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ExperimentalDenseToSparseBatchDataset
 

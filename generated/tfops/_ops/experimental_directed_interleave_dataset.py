@@ -36,7 +36,7 @@ class ExperimentalDirectedInterleaveDatasetAttrs:
 
 
 class ExperimentalDirectedInterleaveDatasetInst(rt.Inst):
-    """A `ExperimentalDirectedInterleaveDataset` operation in a graph."""
+    """An operation of type `ExperimentalDirectedInterleaveDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -182,7 +182,7 @@ def experimental_directed_interleave_dataset(
     N: int | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalDirectedInterleaveDatasetInst:
-    """Adds a `ExperimentalDirectedInterleaveDataset` operation to a graph.
+    """Adds the op `ExperimentalDirectedInterleaveDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ExperimentalDirectedInterleaveDataset
 

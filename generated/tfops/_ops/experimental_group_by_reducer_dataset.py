@@ -70,7 +70,7 @@ class ExperimentalGroupByReducerDatasetAttrs:
 
 
 class ExperimentalGroupByReducerDatasetInst(rt.Inst):
-    """A `ExperimentalGroupByReducerDataset` operation in a graph."""
+    """An operation of type `ExperimentalGroupByReducerDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -349,7 +349,7 @@ def experimental_group_by_reducer_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalGroupByReducerDatasetInst:
-    """Adds a `ExperimentalGroupByReducerDataset` operation to a graph.
+    """Adds the op `ExperimentalGroupByReducerDataset` to a graph.
 
     The op is stateful.
 

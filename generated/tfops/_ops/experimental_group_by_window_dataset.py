@@ -60,7 +60,7 @@ class ExperimentalGroupByWindowDatasetAttrs:
 
 
 class ExperimentalGroupByWindowDatasetInst(rt.Inst):
-    """A `ExperimentalGroupByWindowDataset` operation in a graph."""
+    """An operation of type `ExperimentalGroupByWindowDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -299,7 +299,7 @@ def experimental_group_by_window_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalGroupByWindowDatasetInst:
-    """Adds a `ExperimentalGroupByWindowDataset` operation to a graph.
+    """Adds the op `ExperimentalGroupByWindowDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ExperimentalGroupByWindowDataset
 

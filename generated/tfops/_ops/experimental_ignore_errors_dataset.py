@@ -35,7 +35,7 @@ class ExperimentalIgnoreErrorsDatasetAttrs:
 
 
 class ExperimentalIgnoreErrorsDatasetInst(rt.Inst):
-    """A `ExperimentalIgnoreErrorsDataset` operation in a graph."""
+    """An operation of type `ExperimentalIgnoreErrorsDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -147,7 +147,7 @@ def experimental_ignore_errors_dataset(
     log_warning: bool | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalIgnoreErrorsDatasetInst:
-    """Adds a `ExperimentalIgnoreErrorsDataset` operation to a graph.
+    """Adds the op `ExperimentalIgnoreErrorsDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ExperimentalIgnoreErrorsDataset
 

@@ -26,7 +26,7 @@ class ExperimentalIteratorGetDeviceAttrs:
 
 
 class ExperimentalIteratorGetDeviceInst(rt.Inst):
-    """A `ExperimentalIteratorGetDevice` operation in a graph."""
+    """An operation of type `ExperimentalIteratorGetDevice` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -118,7 +118,7 @@ def experimental_iterator_get_device(
     *,
     scope: rt.Scope | None = None,
 ) -> ExperimentalIteratorGetDeviceInst:
-    """Adds a `ExperimentalIteratorGetDevice` operation to a graph.
+    """Adds the op `ExperimentalIteratorGetDevice` to a graph.
 
     The op is stateful.
 

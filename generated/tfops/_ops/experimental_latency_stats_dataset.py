@@ -34,7 +34,7 @@ class ExperimentalLatencyStatsDatasetAttrs:
 
 
 class ExperimentalLatencyStatsDatasetInst(rt.Inst):
-    """A `ExperimentalLatencyStatsDataset` operation in a graph."""
+    """An operation of type `ExperimentalLatencyStatsDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -155,7 +155,7 @@ def experimental_latency_stats_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalLatencyStatsDatasetInst:
-    """Adds a `ExperimentalLatencyStatsDataset` operation to a graph.
+    """Adds the op `ExperimentalLatencyStatsDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ExperimentalLatencyStatsDataset
 

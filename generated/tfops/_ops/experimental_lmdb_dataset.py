@@ -34,7 +34,7 @@ class ExperimentalLMDBDatasetAttrs:
 
 
 class ExperimentalLMDBDatasetInst(rt.Inst):
-    """A `ExperimentalLMDBDataset` operation in a graph."""
+    """An operation of type `ExperimentalLMDBDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -142,7 +142,7 @@ def experimental_lmdb_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalLMDBDatasetInst:
-    """Adds a `ExperimentalLMDBDataset` operation to a graph.
+    """Adds the op `ExperimentalLMDBDataset` to a graph.
 
     The op is stateful.
 

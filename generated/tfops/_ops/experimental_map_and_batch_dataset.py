@@ -43,7 +43,7 @@ class ExperimentalMapAndBatchDatasetAttrs:
 
 
 class ExperimentalMapAndBatchDatasetInst(rt.Inst):
-    """A `ExperimentalMapAndBatchDataset` operation in a graph."""
+    """An operation of type `ExperimentalMapAndBatchDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -254,7 +254,7 @@ def experimental_map_and_batch_dataset(
     preserve_cardinality: bool | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalMapAndBatchDatasetInst:
-    """Adds a `ExperimentalMapAndBatchDataset` operation to a graph.
+    """Adds the op `ExperimentalMapAndBatchDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ExperimentalMapAndBatchDataset
 

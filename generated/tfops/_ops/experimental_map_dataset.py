@@ -44,7 +44,7 @@ class ExperimentalMapDatasetAttrs:
 
 
 class ExperimentalMapDatasetInst(rt.Inst):
-    """A `ExperimentalMapDataset` operation in a graph."""
+    """An operation of type `ExperimentalMapDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -210,7 +210,7 @@ def experimental_map_dataset(
     force_synchronous: bool | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalMapDatasetInst:
-    """Adds a `ExperimentalMapDataset` operation to a graph.
+    """Adds the op `ExperimentalMapDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ExperimentalMapDataset
 

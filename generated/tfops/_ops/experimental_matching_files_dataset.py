@@ -26,7 +26,7 @@ class ExperimentalMatchingFilesDatasetAttrs:
 
 
 class ExperimentalMatchingFilesDatasetInst(rt.Inst):
-    """A `ExperimentalMatchingFilesDataset` operation in a graph."""
+    """An operation of type `ExperimentalMatchingFilesDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -118,7 +118,7 @@ def experimental_matching_files_dataset(
     *,
     scope: rt.Scope | None = None,
 ) -> ExperimentalMatchingFilesDatasetInst:
-    """Adds a `ExperimentalMatchingFilesDataset` operation to a graph.
+    """Adds the op `ExperimentalMatchingFilesDataset` to a graph.
 
     The op is stateful.
 

@@ -34,7 +34,7 @@ class ExperimentalMaxIntraOpParallelismDatasetAttrs:
 
 
 class ExperimentalMaxIntraOpParallelismDatasetInst(rt.Inst):
-    """A `ExperimentalMaxIntraOpParallelismDataset` operation in a graph."""
+    """An operation of type `ExperimentalMaxIntraOpParallelismDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -172,7 +172,7 @@ def experimental_max_intra_op_parallelism_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalMaxIntraOpParallelismDatasetInst:
-    """Adds a `ExperimentalMaxIntraOpParallelismDataset` operation to a graph.
+    """Adds the op `ExperimentalMaxIntraOpParallelismDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ExperimentalMaxIntraOpParallelismDataset
 

@@ -33,7 +33,7 @@ class ExperimentalNonSerializableDatasetAttrs:
 
 
 class ExperimentalNonSerializableDatasetInst(rt.Inst):
-    """A `ExperimentalNonSerializableDataset` operation in a graph."""
+    """An operation of type `ExperimentalNonSerializableDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -137,7 +137,7 @@ def experimental_non_serializable_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalNonSerializableDatasetInst:
-    """Adds a `ExperimentalNonSerializableDataset` operation to a graph.
+    """Adds the op `ExperimentalNonSerializableDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ExperimentalNonSerializableDataset
 

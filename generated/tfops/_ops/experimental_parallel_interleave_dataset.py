@@ -43,7 +43,7 @@ class ExperimentalParallelInterleaveDatasetAttrs:
 
 
 class ExperimentalParallelInterleaveDatasetInst(rt.Inst):
-    """A `ExperimentalParallelInterleaveDataset` operation in a graph."""
+    """An operation of type `ExperimentalParallelInterleaveDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -292,7 +292,7 @@ def experimental_parallel_interleave_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalParallelInterleaveDatasetInst:
-    """Adds a `ExperimentalParallelInterleaveDataset` operation to a graph.
+    """Adds the op `ExperimentalParallelInterleaveDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ExperimentalParallelInterleaveDataset
 

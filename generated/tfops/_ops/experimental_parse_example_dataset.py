@@ -47,7 +47,7 @@ class ExperimentalParseExampleDatasetAttrs:
 
 
 class ExperimentalParseExampleDatasetInst(rt.Inst):
-    """A `ExperimentalParseExampleDataset` operation in a graph."""
+    """An operation of type `ExperimentalParseExampleDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -247,7 +247,7 @@ def experimental_parse_example_dataset(
     sloppy: bool | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalParseExampleDatasetInst:
-    """Adds a `ExperimentalParseExampleDataset` operation to a graph.
+    """Adds the op `ExperimentalParseExampleDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ExperimentalParseExampleDataset
 

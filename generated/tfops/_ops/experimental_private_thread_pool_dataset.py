@@ -34,7 +34,7 @@ class ExperimentalPrivateThreadPoolDatasetAttrs:
 
 
 class ExperimentalPrivateThreadPoolDatasetInst(rt.Inst):
-    """A `ExperimentalPrivateThreadPoolDataset` operation in a graph."""
+    """An operation of type `ExperimentalPrivateThreadPoolDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -160,7 +160,7 @@ def experimental_private_thread_pool_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalPrivateThreadPoolDatasetInst:
-    """Adds a `ExperimentalPrivateThreadPoolDataset` operation to a graph.
+    """Adds the op `ExperimentalPrivateThreadPoolDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ExperimentalPrivateThreadPoolDataset
 

@@ -35,7 +35,7 @@ class ExperimentalRandomDatasetAttrs:
 
 
 class ExperimentalRandomDatasetInst(rt.Inst):
-    """A `ExperimentalRandomDataset` operation in a graph."""
+    """An operation of type `ExperimentalRandomDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -160,7 +160,7 @@ def experimental_random_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalRandomDatasetInst:
-    """Adds a `ExperimentalRandomDataset` operation to a graph.
+    """Adds the op `ExperimentalRandomDataset` to a graph.
 
     The op is stateful.
 

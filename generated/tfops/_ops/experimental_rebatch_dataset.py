@@ -36,7 +36,7 @@ class ExperimentalRebatchDatasetAttrs:
 
 
 class ExperimentalRebatchDatasetInst(rt.Inst):
-    """A `ExperimentalRebatchDataset` operation in a graph."""
+    """An operation of type `ExperimentalRebatchDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -170,7 +170,7 @@ def experimental_rebatch_dataset(
     use_fallback: bool | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalRebatchDatasetInst:
-    """Adds a `ExperimentalRebatchDataset` operation to a graph.
+    """Adds the op `ExperimentalRebatchDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ExperimentalRebatchDataset
 

@@ -43,7 +43,7 @@ class ExperimentalScanDatasetAttrs:
 
 
 class ExperimentalScanDatasetInst(rt.Inst):
-    """A `ExperimentalScanDataset` operation in a graph."""
+    """An operation of type `ExperimentalScanDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -227,7 +227,7 @@ def experimental_scan_dataset(
     preserve_cardinality: bool | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalScanDatasetInst:
-    """Adds a `ExperimentalScanDataset` operation to a graph.
+    """Adds the op `ExperimentalScanDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ExperimentalScanDataset
 

@@ -37,7 +37,7 @@ class ExperimentalSetStatsAggregatorDatasetAttrs:
 
 
 class ExperimentalSetStatsAggregatorDatasetInst(rt.Inst):
-    """A `ExperimentalSetStatsAggregatorDataset` operation in a graph."""
+    """An operation of type `ExperimentalSetStatsAggregatorDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -207,7 +207,7 @@ def experimental_set_stats_aggregator_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalSetStatsAggregatorDatasetInst:
-    """Adds a `ExperimentalSetStatsAggregatorDataset` operation to a graph.
+    """Adds the op `ExperimentalSetStatsAggregatorDataset` to a graph.
 
     The op is stateful.
 

@@ -34,7 +34,7 @@ class ExperimentalSleepDatasetAttrs:
 
 
 class ExperimentalSleepDatasetInst(rt.Inst):
-    """A `ExperimentalSleepDataset` operation in a graph."""
+    """An operation of type `ExperimentalSleepDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -166,7 +166,7 @@ def experimental_sleep_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalSleepDatasetInst:
-    """Adds a `ExperimentalSleepDataset` operation to a graph.
+    """Adds the op `ExperimentalSleepDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ExperimentalSleepDataset
 

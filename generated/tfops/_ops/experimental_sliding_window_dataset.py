@@ -36,7 +36,7 @@ class ExperimentalSlidingWindowDatasetAttrs:
 
 
 class ExperimentalSlidingWindowDatasetInst(rt.Inst):
-    """A `ExperimentalSlidingWindowDataset` operation in a graph."""
+    """An operation of type `ExperimentalSlidingWindowDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -202,7 +202,7 @@ def experimental_sliding_window_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalSlidingWindowDatasetInst:
-    """Adds a `ExperimentalSlidingWindowDataset` operation to a graph.
+    """Adds the op `ExperimentalSlidingWindowDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ExperimentalSlidingWindowDataset
 

@@ -36,7 +36,7 @@ class ExperimentalSqlDatasetAttrs:
 
 
 class ExperimentalSqlDatasetInst(rt.Inst):
-    """A `ExperimentalSqlDataset` operation in a graph."""
+    """An operation of type `ExperimentalSqlDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -186,7 +186,7 @@ def experimental_sql_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalSqlDatasetInst:
-    """Adds a `ExperimentalSqlDataset` operation to a graph.
+    """Adds the op `ExperimentalSqlDataset` to a graph.
 
     The op is stateful.
 

@@ -30,7 +30,7 @@ class ExperimentalStatsAggregatorHandleAttrs:
 
 
 class ExperimentalStatsAggregatorHandleInst(rt.Inst):
-    """A `ExperimentalStatsAggregatorHandle` operation in a graph."""
+    """An operation of type `ExperimentalStatsAggregatorHandle` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -126,7 +126,7 @@ def experimental_stats_aggregator_handle(
     shared_name: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalStatsAggregatorHandleInst:
-    """Adds a `ExperimentalStatsAggregatorHandle` operation to a graph.
+    """Adds the op `ExperimentalStatsAggregatorHandle` to a graph.
 
     The op is stateful.
 

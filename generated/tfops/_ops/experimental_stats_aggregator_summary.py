@@ -26,7 +26,7 @@ class ExperimentalStatsAggregatorSummaryAttrs:
 
 
 class ExperimentalStatsAggregatorSummaryInst(rt.Inst):
-    """A `ExperimentalStatsAggregatorSummary` operation in a graph."""
+    """An operation of type `ExperimentalStatsAggregatorSummary` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -118,7 +118,7 @@ def experimental_stats_aggregator_summary(
     *,
     scope: rt.Scope | None = None,
 ) -> ExperimentalStatsAggregatorSummaryInst:
-    """Adds a `ExperimentalStatsAggregatorSummary` operation to a graph.
+    """Adds the op `ExperimentalStatsAggregatorSummary` to a graph.
 
     The op is stateful.
 

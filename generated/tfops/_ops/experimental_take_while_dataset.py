@@ -38,7 +38,7 @@ class ExperimentalTakeWhileDatasetAttrs:
 
 
 class ExperimentalTakeWhileDatasetInst(rt.Inst):
-    """A `ExperimentalTakeWhileDataset` operation in a graph."""
+    """An operation of type `ExperimentalTakeWhileDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -180,7 +180,7 @@ def experimental_take_while_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalTakeWhileDatasetInst:
-    """Adds a `ExperimentalTakeWhileDataset` operation to a graph.
+    """Adds the op `ExperimentalTakeWhileDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ExperimentalTakeWhileDataset
 

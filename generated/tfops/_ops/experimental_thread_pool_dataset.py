@@ -35,7 +35,7 @@ class ExperimentalThreadPoolDatasetAttrs:
 
 
 class ExperimentalThreadPoolDatasetInst(rt.Inst):
-    """A `ExperimentalThreadPoolDataset` operation in a graph."""
+    """An operation of type `ExperimentalThreadPoolDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -165,7 +165,7 @@ def experimental_thread_pool_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalThreadPoolDatasetInst:
-    """Adds a `ExperimentalThreadPoolDataset` operation to a graph.
+    """Adds the op `ExperimentalThreadPoolDataset` to a graph.
 
     The op is stateful.
 

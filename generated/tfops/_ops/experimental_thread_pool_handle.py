@@ -36,7 +36,7 @@ class ExperimentalThreadPoolHandleAttrs:
 
 
 class ExperimentalThreadPoolHandleInst(rt.Inst):
-    """A `ExperimentalThreadPoolHandle` operation in a graph."""
+    """An operation of type `ExperimentalThreadPoolHandle` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -153,7 +153,7 @@ def experimental_thread_pool_handle(
     shared_name: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalThreadPoolHandleInst:
-    """Adds a `ExperimentalThreadPoolHandle` operation to a graph.
+    """Adds the op `ExperimentalThreadPoolHandle` to a graph.
 
     The op is stateful.
 

@@ -33,7 +33,7 @@ class ExperimentalUnbatchDatasetAttrs:
 
 
 class ExperimentalUnbatchDatasetInst(rt.Inst):
-    """A `ExperimentalUnbatchDataset` operation in a graph."""
+    """An operation of type `ExperimentalUnbatchDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -137,7 +137,7 @@ def experimental_unbatch_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalUnbatchDatasetInst:
-    """Adds a `ExperimentalUnbatchDataset` operation to a graph.
+    """Adds the op `ExperimentalUnbatchDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ExperimentalUnbatchDataset
 

@@ -33,7 +33,7 @@ class ExperimentalUniqueDatasetAttrs:
 
 
 class ExperimentalUniqueDatasetInst(rt.Inst):
-    """A `ExperimentalUniqueDataset` operation in a graph."""
+    """An operation of type `ExperimentalUniqueDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -137,7 +137,7 @@ def experimental_unique_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ExperimentalUniqueDatasetInst:
-    """Adds a `ExperimentalUniqueDataset` operation to a graph.
+    """Adds the op `ExperimentalUniqueDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ExperimentalUniqueDataset
 

@@ -33,7 +33,7 @@ class FilterByLastComponentDatasetAttrs:
 
 
 class FilterByLastComponentDatasetInst(rt.Inst):
-    """A `FilterByLastComponentDataset` operation in a graph."""
+    """An operation of type `FilterByLastComponentDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -137,7 +137,7 @@ def filter_by_last_component_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> FilterByLastComponentDatasetInst:
-    """Adds a `FilterByLastComponentDataset` operation to a graph.
+    """Adds the op `FilterByLastComponentDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/FilterByLastComponentDataset
 

@@ -40,7 +40,7 @@ class FilterDatasetAttrs:
 
 
 class FilterDatasetInst(rt.Inst):
-    """A `FilterDataset` operation in a graph."""
+    """An operation of type `FilterDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -190,7 +190,7 @@ def filter_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> FilterDatasetInst:
-    """Adds a `FilterDataset` operation to a graph.
+    """Adds the op `FilterDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/FilterDataset
 

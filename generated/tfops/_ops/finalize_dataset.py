@@ -35,7 +35,7 @@ class FinalizeDatasetAttrs:
 
 
 class FinalizeDatasetInst(rt.Inst):
-    """A `FinalizeDataset` operation in a graph."""
+    """An operation of type `FinalizeDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -147,7 +147,7 @@ def finalize_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> FinalizeDatasetInst:
-    """Adds a `FinalizeDataset` operation to a graph.
+    """Adds the op `FinalizeDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/FinalizeDataset
 

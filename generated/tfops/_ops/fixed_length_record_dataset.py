@@ -35,7 +35,7 @@ class FixedLengthRecordDatasetAttrs:
 
 
 class FixedLengthRecordDatasetInst(rt.Inst):
-    """A `FixedLengthRecordDataset` operation in a graph."""
+    """An operation of type `FixedLengthRecordDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -218,7 +218,7 @@ def fixed_length_record_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> FixedLengthRecordDatasetInst:
-    """Adds a `FixedLengthRecordDataset` operation to a graph.
+    """Adds the op `FixedLengthRecordDataset` to a graph.
 
     The op is stateful.
 

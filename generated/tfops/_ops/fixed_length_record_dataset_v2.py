@@ -36,7 +36,7 @@ class FixedLengthRecordDatasetV2Attrs:
 
 
 class FixedLengthRecordDatasetV2Inst(rt.Inst):
-    """A `FixedLengthRecordDatasetV2` operation in a graph."""
+    """An operation of type `FixedLengthRecordDatasetV2` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -234,7 +234,7 @@ def fixed_length_record_dataset_v2(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> FixedLengthRecordDatasetV2Inst:
-    """Adds a `FixedLengthRecordDatasetV2` operation to a graph.
+    """Adds the op `FixedLengthRecordDatasetV2` to a graph.
 
     The op is stateful.
 

@@ -40,7 +40,7 @@ class FlatMapDatasetAttrs:
 
 
 class FlatMapDatasetInst(rt.Inst):
-    """A `FlatMapDataset` operation in a graph."""
+    """An operation of type `FlatMapDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -190,7 +190,7 @@ def flat_map_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> FlatMapDatasetInst:
-    """Adds a `FlatMapDataset` operation to a graph.
+    """Adds the op `FlatMapDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/FlatMapDataset
 

@@ -54,7 +54,7 @@ class GeneratorDatasetAttrs:
 
 
 class GeneratorDatasetInst(rt.Inst):
-    """A `GeneratorDataset` operation in a graph."""
+    """An operation of type `GeneratorDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -280,7 +280,7 @@ def generator_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> GeneratorDatasetInst:
-    """Adds a `GeneratorDataset` operation to a graph.
+    """Adds the op `GeneratorDataset` to a graph.
 
     The op is stateful.
 

@@ -34,7 +34,7 @@ class GetElementAtIndexAttrs:
 
 
 class GetElementAtIndexInst(rt.Inst):
-    """A `GetElementAtIndex` operation in a graph."""
+    """An operation of type `GetElementAtIndex` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -160,7 +160,7 @@ def get_element_at_index(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> GetElementAtIndexInst:
-    """Adds a `GetElementAtIndex` operation to a graph.
+    """Adds the op `GetElementAtIndex` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/GetElementAtIndex
 

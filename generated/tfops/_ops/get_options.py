@@ -25,7 +25,7 @@ class GetOptionsAttrs:
 
 
 class GetOptionsInst(rt.Inst):
-    """A `GetOptions` operation in a graph."""
+    """An operation of type `GetOptions` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -109,7 +109,7 @@ class EagerGetOptions(_Setters, rt.EagerBuilder):
 
 
 def get_options(input_dataset: rt.TensorLike, *, scope: rt.Scope | None = None) -> GetOptionsInst:
-    """Adds a `GetOptions` operation to a graph.
+    """Adds the op `GetOptions` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/GetOptions
 

@@ -41,7 +41,7 @@ class GlobalShuffleDatasetAttrs:
 
 
 class GlobalShuffleDatasetInst(rt.Inst):
-    """A `GlobalShuffleDataset` operation in a graph."""
+    """An operation of type `GlobalShuffleDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -227,7 +227,7 @@ def global_shuffle_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> GlobalShuffleDatasetInst:
-    """Adds a `GlobalShuffleDataset` operation to a graph.
+    """Adds the op `GlobalShuffleDataset` to a graph.
 
     The op is stateful.
 

@@ -70,7 +70,7 @@ class GroupByReducerDatasetAttrs:
 
 
 class GroupByReducerDatasetInst(rt.Inst):
-    """A `GroupByReducerDataset` operation in a graph."""
+    """An operation of type `GroupByReducerDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -349,7 +349,7 @@ def group_by_reducer_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> GroupByReducerDatasetInst:
-    """Adds a `GroupByReducerDataset` operation to a graph.
+    """Adds the op `GroupByReducerDataset` to a graph.
 
     The op is stateful.
 

@@ -62,7 +62,7 @@ class GroupByWindowDatasetAttrs:
 
 
 class GroupByWindowDatasetInst(rt.Inst):
-    """A `GroupByWindowDataset` operation in a graph."""
+    """An operation of type `GroupByWindowDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -309,7 +309,7 @@ def group_by_window_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> GroupByWindowDatasetInst:
-    """Adds a `GroupByWindowDataset` operation to a graph.
+    """Adds the op `GroupByWindowDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/GroupByWindowDataset
 

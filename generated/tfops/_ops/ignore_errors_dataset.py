@@ -35,7 +35,7 @@ class IgnoreErrorsDatasetAttrs:
 
 
 class IgnoreErrorsDatasetInst(rt.Inst):
-    """A `IgnoreErrorsDataset` operation in a graph."""
+    """An operation of type `IgnoreErrorsDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -147,7 +147,7 @@ def ignore_errors_dataset(
     log_warning: bool | None = None,
     scope: rt.Scope | None = None,
 ) -> IgnoreErrorsDatasetInst:
-    """Adds a `IgnoreErrorsDataset` operation to a graph.
+    """Adds the op `IgnoreErrorsDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/IgnoreErrorsDataset
 

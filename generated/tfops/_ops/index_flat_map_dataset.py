@@ -50,7 +50,7 @@ class IndexFlatMapDatasetAttrs:
 
 
 class IndexFlatMapDatasetInst(rt.Inst):
-    """A `IndexFlatMapDataset` operation in a graph."""
+    """An operation of type `IndexFlatMapDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -268,7 +268,7 @@ def index_flat_map_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> IndexFlatMapDatasetInst:
-    """Adds a `IndexFlatMapDataset` operation to a graph.
+    """Adds the op `IndexFlatMapDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/IndexFlatMapDataset
 

@@ -24,7 +24,7 @@ class InitializeTableFromDatasetAttrs:
 
 
 class InitializeTableFromDatasetInst(rt.Inst):
-    """A `InitializeTableFromDataset` operation in a graph."""
+    """An operation of type `InitializeTableFromDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -123,7 +123,7 @@ def initialize_table_from_dataset(
     *,
     scope: rt.Scope | None = None,
 ) -> InitializeTableFromDatasetInst:
-    """Adds a `InitializeTableFromDataset` operation to a graph.
+    """Adds the op `InitializeTableFromDataset` to a graph.
 
     The op is stateful.
 

@@ -42,7 +42,7 @@ class InterleaveDatasetAttrs:
 
 
 class InterleaveDatasetInst(rt.Inst):
-    """A `InterleaveDataset` operation in a graph."""
+    """An operation of type `InterleaveDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -232,7 +232,7 @@ def interleave_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> InterleaveDatasetInst:
-    """Adds a `InterleaveDataset` operation to a graph.
+    """Adds the op `InterleaveDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/InterleaveDataset
 

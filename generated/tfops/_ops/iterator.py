@@ -35,7 +35,7 @@ class IteratorAttrs:
 
 
 class IteratorInst(rt.Inst):
-    """A `Iterator` operation in a graph."""
+    """An operation of type `Iterator` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -144,7 +144,7 @@ def iterator(
     output_shapes: Sequence[rt.ShapeLike],
     scope: rt.Scope | None = None,
 ) -> IteratorInst:
-    """Adds a `Iterator` operation to a graph.
+    """Adds the op `Iterator` to a graph.
 
     The op is stateful.
 

@@ -34,7 +34,7 @@ class IteratorFromStringHandleAttrs:
 
 
 class IteratorFromStringHandleInst(rt.Inst):
-    """A `IteratorFromStringHandle` operation in a graph."""
+    """An operation of type `IteratorFromStringHandle` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -142,7 +142,7 @@ def iterator_from_string_handle(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> IteratorFromStringHandleInst:
-    """Adds a `IteratorFromStringHandle` operation to a graph.
+    """Adds the op `IteratorFromStringHandle` to a graph.
 
     The op is stateful.
 

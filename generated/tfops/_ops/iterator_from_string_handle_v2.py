@@ -34,7 +34,7 @@ class IteratorFromStringHandleV2Attrs:
 
 
 class IteratorFromStringHandleV2Inst(rt.Inst):
-    """A `IteratorFromStringHandleV2` operation in a graph."""
+    """An operation of type `IteratorFromStringHandleV2` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -142,7 +142,7 @@ def iterator_from_string_handle_v2(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> IteratorFromStringHandleV2Inst:
-    """Adds a `IteratorFromStringHandleV2` operation to a graph.
+    """Adds the op `IteratorFromStringHandleV2` to a graph.
 
     The op is stateful.
 

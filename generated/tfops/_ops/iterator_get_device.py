@@ -26,7 +26,7 @@ class IteratorGetDeviceAttrs:
 
 
 class IteratorGetDeviceInst(rt.Inst):
-    """A `IteratorGetDevice` operation in a graph."""
+    """An operation of type `IteratorGetDevice` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -118,7 +118,7 @@ def iterator_get_device(
     *,
     scope: rt.Scope | None = None,
 ) -> IteratorGetDeviceInst:
-    """Adds a `IteratorGetDevice` operation to a graph.
+    """Adds the op `IteratorGetDevice` to a graph.
 
     The op is stateful.
 

@@ -26,7 +26,7 @@ class IteratorGetModelProtoAttrs:
 
 
 class IteratorGetModelProtoInst(rt.Inst):
-    """A `IteratorGetModelProto` operation in a graph."""
+    """An operation of type `IteratorGetModelProto` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -118,7 +118,7 @@ def iterator_get_model_proto(
     *,
     scope: rt.Scope | None = None,
 ) -> IteratorGetModelProtoInst:
-    """Adds a `IteratorGetModelProto` operation to a graph.
+    """Adds the op `IteratorGetModelProto` to a graph.
 
     The op is stateful.
 

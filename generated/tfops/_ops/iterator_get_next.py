@@ -34,7 +34,7 @@ class IteratorGetNextAttrs:
 
 
 class IteratorGetNextInst(rt.Inst):
-    """A `IteratorGetNext` operation in a graph."""
+    """An operation of type `IteratorGetNext` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -142,7 +142,7 @@ def iterator_get_next(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> IteratorGetNextInst:
-    """Adds a `IteratorGetNext` operation to a graph.
+    """Adds the op `IteratorGetNext` to a graph.
 
     The op is stateful.
 

@@ -34,7 +34,7 @@ class IteratorGetNextAsOptionalAttrs:
 
 
 class IteratorGetNextAsOptionalInst(rt.Inst):
-    """A `IteratorGetNextAsOptional` operation in a graph."""
+    """An operation of type `IteratorGetNextAsOptional` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -142,7 +142,7 @@ def iterator_get_next_as_optional(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> IteratorGetNextAsOptionalInst:
-    """Adds a `IteratorGetNextAsOptional` operation to a graph.
+    """Adds the op `IteratorGetNextAsOptional` to a graph.
 
     The op is stateful.
 

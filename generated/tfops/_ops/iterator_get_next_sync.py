@@ -34,7 +34,7 @@ class IteratorGetNextSyncAttrs:
 
 
 class IteratorGetNextSyncInst(rt.Inst):
-    """A `IteratorGetNextSync` operation in a graph."""
+    """An operation of type `IteratorGetNextSync` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -142,7 +142,7 @@ def iterator_get_next_sync(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> IteratorGetNextSyncInst:
-    """Adds a `IteratorGetNextSync` operation to a graph.
+    """Adds the op `IteratorGetNextSync` to a graph.
 
     The op is stateful.
 

@@ -26,7 +26,7 @@ class IteratorToStringHandleAttrs:
 
 
 class IteratorToStringHandleInst(rt.Inst):
-    """A `IteratorToStringHandle` operation in a graph."""
+    """An operation of type `IteratorToStringHandle` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -118,7 +118,7 @@ def iterator_to_string_handle(
     *,
     scope: rt.Scope | None = None,
 ) -> IteratorToStringHandleInst:
-    """Adds a `IteratorToStringHandle` operation to a graph.
+    """Adds the op `IteratorToStringHandle` to a graph.
 
     The op is stateful.
 

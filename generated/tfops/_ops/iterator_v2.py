@@ -35,7 +35,7 @@ class IteratorV2Attrs:
 
 
 class IteratorV2Inst(rt.Inst):
-    """A `IteratorV2` operation in a graph."""
+    """An operation of type `IteratorV2` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -144,7 +144,7 @@ def iterator_v2(
     output_shapes: Sequence[rt.ShapeLike],
     scope: rt.Scope | None = None,
 ) -> IteratorV2Inst:
-    """Adds a `IteratorV2` operation to a graph.
+    """Adds the op `IteratorV2` to a graph.
 
     The op is stateful.
 

@@ -34,7 +34,7 @@ class LatencyStatsDatasetAttrs:
 
 
 class LatencyStatsDatasetInst(rt.Inst):
-    """A `LatencyStatsDataset` operation in a graph."""
+    """An operation of type `LatencyStatsDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -155,7 +155,7 @@ def latency_stats_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> LatencyStatsDatasetInst:
-    """Adds a `LatencyStatsDataset` operation to a graph.
+    """Adds the op `LatencyStatsDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/LatencyStatsDataset
 

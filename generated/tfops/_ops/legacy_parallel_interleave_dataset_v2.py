@@ -46,7 +46,7 @@ class LegacyParallelInterleaveDatasetV2Attrs:
 
 
 class LegacyParallelInterleaveDatasetV2Inst(rt.Inst):
-    """A `LegacyParallelInterleaveDatasetV2` operation in a graph."""
+    """An operation of type `LegacyParallelInterleaveDatasetV2` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -294,7 +294,7 @@ def legacy_parallel_interleave_dataset_v2(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> LegacyParallelInterleaveDatasetV2Inst:
-    """Adds a `LegacyParallelInterleaveDatasetV2` operation to a graph.
+    """Adds the op `LegacyParallelInterleaveDatasetV2` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/LegacyParallelInterleaveDatasetV2
 

@@ -38,7 +38,7 @@ class ListDatasetAttrs:
 
 
 class ListDatasetInst(rt.Inst):
-    """A `ListDataset` operation in a graph."""
+    """An operation of type `ListDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -166,7 +166,7 @@ def list_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> ListDatasetInst:
-    """Adds a `ListDataset` operation to a graph.
+    """Adds the op `ListDataset` to a graph.
 
     The op is stateful.
 

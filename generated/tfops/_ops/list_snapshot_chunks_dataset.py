@@ -34,7 +34,7 @@ class ListSnapshotChunksDatasetAttrs:
 
 
 class ListSnapshotChunksDatasetInst(rt.Inst):
-    """A `ListSnapshotChunksDataset` operation in a graph."""
+    """An operation of type `ListSnapshotChunksDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -142,7 +142,7 @@ def list_snapshot_chunks_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ListSnapshotChunksDatasetInst:
-    """Adds a `ListSnapshotChunksDataset` operation to a graph.
+    """Adds the op `ListSnapshotChunksDataset` to a graph.
 
     The op is stateful.
 

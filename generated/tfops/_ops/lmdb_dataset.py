@@ -34,7 +34,7 @@ class LMDBDatasetAttrs:
 
 
 class LMDBDatasetInst(rt.Inst):
-    """A `LMDBDataset` operation in a graph."""
+    """An operation of type `LMDBDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -142,7 +142,7 @@ def lmdb_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> LMDBDatasetInst:
-    """Adds a `LMDBDataset` operation to a graph.
+    """Adds the op `LMDBDataset` to a graph.
 
     The op is stateful.
 

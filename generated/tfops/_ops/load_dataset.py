@@ -41,7 +41,7 @@ class LoadDatasetAttrs:
 
 
 class LoadDatasetInst(rt.Inst):
-    """A `LoadDataset` operation in a graph."""
+    """An operation of type `LoadDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -198,7 +198,7 @@ def load_dataset(
     Treader_func_args: Sequence[rt.DTypeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> LoadDatasetInst:
-    """Adds a `LoadDataset` operation to a graph.
+    """Adds the op `LoadDataset` to a graph.
 
     The op is stateful.
 

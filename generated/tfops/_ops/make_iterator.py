@@ -24,7 +24,7 @@ class MakeIteratorAttrs:
 
 
 class MakeIteratorInst(rt.Inst):
-    """A `MakeIterator` operation in a graph."""
+    """An operation of type `MakeIterator` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -123,7 +123,7 @@ def make_iterator(
     *,
     scope: rt.Scope | None = None,
 ) -> MakeIteratorInst:
-    """Adds a `MakeIterator` operation to a graph.
+    """Adds the op `MakeIterator` to a graph.
 
     The op is stateful.
 

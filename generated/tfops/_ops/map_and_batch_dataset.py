@@ -45,7 +45,7 @@ class MapAndBatchDatasetAttrs:
 
 
 class MapAndBatchDatasetInst(rt.Inst):
-    """A `MapAndBatchDataset` operation in a graph."""
+    """An operation of type `MapAndBatchDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -264,7 +264,7 @@ def map_and_batch_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> MapAndBatchDatasetInst:
-    """Adds a `MapAndBatchDataset` operation to a graph.
+    """Adds the op `MapAndBatchDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/MapAndBatchDataset
 

@@ -46,7 +46,7 @@ class MapDatasetAttrs:
 
 
 class MapDatasetInst(rt.Inst):
-    """A `MapDataset` operation in a graph."""
+    """An operation of type `MapDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -220,7 +220,7 @@ def map_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> MapDatasetInst:
-    """Adds a `MapDataset` operation to a graph.
+    """Adds the op `MapDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/MapDataset
 

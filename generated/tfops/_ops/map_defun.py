@@ -42,7 +42,7 @@ class MapDefunAttrs:
 
 
 class MapDefunInst(rt.Inst):
-    """A `MapDefun` operation in a graph."""
+    """An operation of type `MapDefun` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -200,7 +200,7 @@ def map_defun(
     max_intra_op_parallelism: int | None = None,
     scope: rt.Scope | None = None,
 ) -> MapDefunInst:
-    """Adds a `MapDefun` operation to a graph.
+    """Adds the op `MapDefun` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/MapDefun
 

@@ -26,7 +26,7 @@ class MatchingFilesDatasetAttrs:
 
 
 class MatchingFilesDatasetInst(rt.Inst):
-    """A `MatchingFilesDataset` operation in a graph."""
+    """An operation of type `MatchingFilesDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -118,7 +118,7 @@ def matching_files_dataset(
     *,
     scope: rt.Scope | None = None,
 ) -> MatchingFilesDatasetInst:
-    """Adds a `MatchingFilesDataset` operation to a graph.
+    """Adds the op `MatchingFilesDataset` to a graph.
 
     The op is stateful.
 

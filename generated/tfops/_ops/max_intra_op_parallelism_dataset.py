@@ -34,7 +34,7 @@ class MaxIntraOpParallelismDatasetAttrs:
 
 
 class MaxIntraOpParallelismDatasetInst(rt.Inst):
-    """A `MaxIntraOpParallelismDataset` operation in a graph."""
+    """An operation of type `MaxIntraOpParallelismDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -172,7 +172,7 @@ def max_intra_op_parallelism_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> MaxIntraOpParallelismDatasetInst:
-    """Adds a `MaxIntraOpParallelismDataset` operation to a graph.
+    """Adds the op `MaxIntraOpParallelismDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/MaxIntraOpParallelismDataset
 

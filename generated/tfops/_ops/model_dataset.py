@@ -39,7 +39,7 @@ class ModelDatasetAttrs:
 
 
 class ModelDatasetInst(rt.Inst):
-    """A `ModelDataset` operation in a graph."""
+    """An operation of type `ModelDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -167,7 +167,7 @@ def model_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ModelDatasetInst:
-    """Adds a `ModelDataset` operation to a graph.
+    """Adds the op `ModelDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ModelDataset
 

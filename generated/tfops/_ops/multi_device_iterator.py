@@ -37,7 +37,7 @@ class MultiDeviceIteratorAttrs:
 
 
 class MultiDeviceIteratorInst(rt.Inst):
-    """A `MultiDeviceIterator` operation in a graph."""
+    """An operation of type `MultiDeviceIterator` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -154,7 +154,7 @@ def multi_device_iterator(
     output_shapes: Sequence[rt.ShapeLike],
     scope: rt.Scope | None = None,
 ) -> MultiDeviceIteratorInst:
-    """Adds a `MultiDeviceIterator` operation to a graph.
+    """Adds the op `MultiDeviceIterator` to a graph.
 
     The op is stateful.
 

@@ -34,7 +34,7 @@ class MultiDeviceIteratorFromStringHandleAttrs:
 
 
 class MultiDeviceIteratorFromStringHandleInst(rt.Inst):
-    """A `MultiDeviceIteratorFromStringHandle` operation in a graph."""
+    """An operation of type `MultiDeviceIteratorFromStringHandle` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -142,7 +142,7 @@ def multi_device_iterator_from_string_handle(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> MultiDeviceIteratorFromStringHandleInst:
-    """Adds a `MultiDeviceIteratorFromStringHandle` operation to a graph.
+    """Adds the op `MultiDeviceIteratorFromStringHandle` to a graph.
 
     The op is stateful.
 

@@ -36,7 +36,7 @@ class MultiDeviceIteratorGetNextFromShardAttrs:
 
 
 class MultiDeviceIteratorGetNextFromShardInst(rt.Inst):
-    """A `MultiDeviceIteratorGetNextFromShard` operation in a graph."""
+    """An operation of type `MultiDeviceIteratorGetNextFromShard` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -192,7 +192,7 @@ def multi_device_iterator_get_next_from_shard(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> MultiDeviceIteratorGetNextFromShardInst:
-    """Adds a `MultiDeviceIteratorGetNextFromShard` operation to a graph.
+    """Adds the op `MultiDeviceIteratorGetNextFromShard` to a graph.
 
     The op is stateful.
 

@@ -28,7 +28,7 @@ class MultiDeviceIteratorInitAttrs:
 
 
 class MultiDeviceIteratorInitInst(rt.Inst):
-    """A `MultiDeviceIteratorInit` operation in a graph."""
+    """An operation of type `MultiDeviceIteratorInit` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -168,7 +168,7 @@ def multi_device_iterator_init(
     *,
     scope: rt.Scope | None = None,
 ) -> MultiDeviceIteratorInitInst:
-    """Adds a `MultiDeviceIteratorInit` operation to a graph.
+    """Adds the op `MultiDeviceIteratorInit` to a graph.
 
     The op is stateful.
 

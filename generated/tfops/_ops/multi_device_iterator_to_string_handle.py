@@ -26,7 +26,7 @@ class MultiDeviceIteratorToStringHandleAttrs:
 
 
 class MultiDeviceIteratorToStringHandleInst(rt.Inst):
-    """A `MultiDeviceIteratorToStringHandle` operation in a graph."""
+    """An operation of type `MultiDeviceIteratorToStringHandle` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -122,7 +122,7 @@ def multi_device_iterator_to_string_handle(
     *,
     scope: rt.Scope | None = None,
 ) -> MultiDeviceIteratorToStringHandleInst:
-    """Adds a `MultiDeviceIteratorToStringHandle` operation to a graph.
+    """Adds the op `MultiDeviceIteratorToStringHandle` to a graph.
 
     The op is stateful.
 

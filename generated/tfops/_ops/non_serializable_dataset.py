@@ -33,7 +33,7 @@ class NonSerializableDatasetAttrs:
 
 
 class NonSerializableDatasetInst(rt.Inst):
-    """A `NonSerializableDataset` operation in a graph."""
+    """An operation of type `NonSerializableDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -137,7 +137,7 @@ def non_serializable_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> NonSerializableDatasetInst:
-    """Adds a `NonSerializableDataset` operation to a graph.
+    """Adds the op `NonSerializableDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/NonSerializableDataset
 

@@ -37,7 +37,7 @@ class OneShotIteratorAttrs:
 
 
 class OneShotIteratorInst(rt.Inst):
-    """A `OneShotIterator` operation in a graph."""
+    """An operation of type `OneShotIterator` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -154,7 +154,7 @@ def one_shot_iterator(
     shared_name: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> OneShotIteratorInst:
-    """Adds a `OneShotIterator` operation to a graph.
+    """Adds the op `OneShotIterator` to a graph.
 
     The op is stateful.
 

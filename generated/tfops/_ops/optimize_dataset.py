@@ -36,7 +36,7 @@ class OptimizeDatasetAttrs:
 
 
 class OptimizeDatasetInst(rt.Inst):
-    """A `OptimizeDataset` operation in a graph."""
+    """An operation of type `OptimizeDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -170,7 +170,7 @@ def optimize_dataset(
     optimization_configs: rt.ListOf[str | bytes] | None = None,
     scope: rt.Scope | None = None,
 ) -> OptimizeDatasetInst:
-    """Adds a `OptimizeDataset` operation to a graph.
+    """Adds the op `OptimizeDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/OptimizeDataset
 

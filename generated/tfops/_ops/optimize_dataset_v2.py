@@ -38,7 +38,7 @@ class OptimizeDatasetV2Attrs:
 
 
 class OptimizeDatasetV2Inst(rt.Inst):
-    """A `OptimizeDatasetV2` operation in a graph."""
+    """An operation of type `OptimizeDatasetV2` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -218,7 +218,7 @@ def optimize_dataset_v2(
     optimization_configs: rt.ListOf[str | bytes] | None = None,
     scope: rt.Scope | None = None,
 ) -> OptimizeDatasetV2Inst:
-    """Adds a `OptimizeDatasetV2` operation to a graph.
+    """Adds the op `OptimizeDatasetV2` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/OptimizeDatasetV2
 

@@ -31,7 +31,7 @@ class OptionalFromValueAttrs:
 
 
 class OptionalFromValueInst(rt.Inst):
-    """A `OptionalFromValue` operation in a graph."""
+    """An operation of type `OptionalFromValue` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -127,7 +127,7 @@ def optional_from_value(
     Toutput_types: Sequence[rt.DTypeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> OptionalFromValueInst:
-    """Adds a `OptionalFromValue` operation to a graph.
+    """Adds the op `OptionalFromValue` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/OptionalFromValue
 

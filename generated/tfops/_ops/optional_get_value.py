@@ -33,7 +33,7 @@ class OptionalGetValueAttrs:
 
 
 class OptionalGetValueInst(rt.Inst):
-    """A `OptionalGetValue` operation in a graph."""
+    """An operation of type `OptionalGetValue` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -137,7 +137,7 @@ def optional_get_value(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> OptionalGetValueInst:
-    """Adds a `OptionalGetValue` operation to a graph.
+    """Adds the op `OptionalGetValue` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/OptionalGetValue
 

@@ -25,7 +25,7 @@ class OptionalHasValueAttrs:
 
 
 class OptionalHasValueInst(rt.Inst):
-    """A `OptionalHasValue` operation in a graph."""
+    """An operation of type `OptionalHasValue` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -113,7 +113,7 @@ def optional_has_value(
     *,
     scope: rt.Scope | None = None,
 ) -> OptionalHasValueInst:
-    """Adds a `OptionalHasValue` operation to a graph.
+    """Adds the op `OptionalHasValue` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/OptionalHasValue
 

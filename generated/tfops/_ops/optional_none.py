@@ -22,7 +22,7 @@ class OptionalNoneAttrs:
 
 
 class OptionalNoneInst(rt.Inst):
-    """A `OptionalNone` operation in a graph."""
+    """An operation of type `OptionalNone` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -92,7 +92,7 @@ class EagerOptionalNone(_Setters, rt.EagerBuilder):
 
 
 def optional_none(*, scope: rt.Scope | None = None) -> OptionalNoneInst:
-    """Adds a `OptionalNone` operation to a graph.
+    """Adds the op `OptionalNone` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/OptionalNone
 

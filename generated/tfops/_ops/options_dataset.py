@@ -37,7 +37,7 @@ class OptionsDatasetAttrs:
 
 
 class OptionsDatasetInst(rt.Inst):
-    """A `OptionsDataset` operation in a graph."""
+    """An operation of type `OptionsDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -157,7 +157,7 @@ def options_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> OptionsDatasetInst:
-    """Adds a `OptionsDataset` operation to a graph.
+    """Adds the op `OptionsDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/OptionsDataset
 

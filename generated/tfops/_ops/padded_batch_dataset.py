@@ -40,7 +40,7 @@ class PaddedBatchDatasetAttrs:
 
 
 class PaddedBatchDatasetInst(rt.Inst):
-    """A `PaddedBatchDataset` operation in a graph."""
+    """An operation of type `PaddedBatchDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -222,7 +222,7 @@ def padded_batch_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> PaddedBatchDatasetInst:
-    """Adds a `PaddedBatchDataset` operation to a graph.
+    """Adds the op `PaddedBatchDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/PaddedBatchDataset
 

@@ -43,7 +43,7 @@ class PaddedBatchDatasetV2Attrs:
 
 
 class PaddedBatchDatasetV2Inst(rt.Inst):
-    """A `PaddedBatchDatasetV2` operation in a graph."""
+    """An operation of type `PaddedBatchDatasetV2` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -254,7 +254,7 @@ def padded_batch_dataset_v2(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> PaddedBatchDatasetV2Inst:
-    """Adds a `PaddedBatchDatasetV2` operation to a graph.
+    """Adds the op `PaddedBatchDatasetV2` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/PaddedBatchDatasetV2
 

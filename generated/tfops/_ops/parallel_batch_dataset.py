@@ -42,7 +42,7 @@ class ParallelBatchDatasetAttrs:
 
 
 class ParallelBatchDatasetInst(rt.Inst):
-    """A `ParallelBatchDataset` operation in a graph."""
+    """An operation of type `ParallelBatchDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -238,7 +238,7 @@ def parallel_batch_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> ParallelBatchDatasetInst:
-    """Adds a `ParallelBatchDataset` operation to a graph.
+    """Adds the op `ParallelBatchDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ParallelBatchDataset
 

@@ -43,7 +43,7 @@ class ParallelFilterDatasetAttrs:
 
 
 class ParallelFilterDatasetInst(rt.Inst):
-    """A `ParallelFilterDataset` operation in a graph."""
+    """An operation of type `ParallelFilterDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -227,7 +227,7 @@ def parallel_filter_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> ParallelFilterDatasetInst:
-    """Adds a `ParallelFilterDataset` operation to a graph.
+    """Adds the op `ParallelFilterDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ParallelFilterDataset
 

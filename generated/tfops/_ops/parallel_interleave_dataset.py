@@ -45,7 +45,7 @@ class ParallelInterleaveDatasetAttrs:
 
 
 class ParallelInterleaveDatasetInst(rt.Inst):
-    """A `ParallelInterleaveDataset` operation in a graph."""
+    """An operation of type `ParallelInterleaveDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -302,7 +302,7 @@ def parallel_interleave_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> ParallelInterleaveDatasetInst:
-    """Adds a `ParallelInterleaveDataset` operation to a graph.
+    """Adds the op `ParallelInterleaveDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ParallelInterleaveDataset
 

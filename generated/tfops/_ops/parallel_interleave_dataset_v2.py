@@ -45,7 +45,7 @@ class ParallelInterleaveDatasetV2Attrs:
 
 
 class ParallelInterleaveDatasetV2Inst(rt.Inst):
-    """A `ParallelInterleaveDatasetV2` operation in a graph."""
+    """An operation of type `ParallelInterleaveDatasetV2` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -264,7 +264,7 @@ def parallel_interleave_dataset_v2(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> ParallelInterleaveDatasetV2Inst:
-    """Adds a `ParallelInterleaveDatasetV2` operation to a graph.
+    """Adds the op `ParallelInterleaveDatasetV2` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ParallelInterleaveDatasetV2
 

@@ -45,7 +45,7 @@ class ParallelInterleaveDatasetV3Attrs:
 
 
 class ParallelInterleaveDatasetV3Inst(rt.Inst):
-    """A `ParallelInterleaveDatasetV3` operation in a graph."""
+    """An operation of type `ParallelInterleaveDatasetV3` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -264,7 +264,7 @@ def parallel_interleave_dataset_v3(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> ParallelInterleaveDatasetV3Inst:
-    """Adds a `ParallelInterleaveDatasetV3` operation to a graph.
+    """Adds the op `ParallelInterleaveDatasetV3` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ParallelInterleaveDatasetV3
 

@@ -47,7 +47,7 @@ class ParallelInterleaveDatasetV4Attrs:
 
 
 class ParallelInterleaveDatasetV4Inst(rt.Inst):
-    """A `ParallelInterleaveDatasetV4` operation in a graph."""
+    """An operation of type `ParallelInterleaveDatasetV4` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -312,7 +312,7 @@ def parallel_interleave_dataset_v4(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> ParallelInterleaveDatasetV4Inst:
-    """Adds a `ParallelInterleaveDatasetV4` operation to a graph.
+    """Adds the op `ParallelInterleaveDatasetV4` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ParallelInterleaveDatasetV4
 

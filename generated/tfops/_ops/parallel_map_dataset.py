@@ -47,7 +47,7 @@ class ParallelMapDatasetAttrs:
 
 
 class ParallelMapDatasetInst(rt.Inst):
-    """A `ParallelMapDataset` operation in a graph."""
+    """An operation of type `ParallelMapDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -247,7 +247,7 @@ def parallel_map_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> ParallelMapDatasetInst:
-    """Adds a `ParallelMapDataset` operation to a graph.
+    """Adds the op `ParallelMapDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ParallelMapDataset
 

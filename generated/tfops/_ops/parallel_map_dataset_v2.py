@@ -49,7 +49,7 @@ class ParallelMapDatasetV2Attrs:
 
 
 class ParallelMapDatasetV2Inst(rt.Inst):
-    """A `ParallelMapDatasetV2` operation in a graph."""
+    """An operation of type `ParallelMapDatasetV2` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -257,7 +257,7 @@ def parallel_map_dataset_v2(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> ParallelMapDatasetV2Inst:
-    """Adds a `ParallelMapDatasetV2` operation to a graph.
+    """Adds the op `ParallelMapDatasetV2` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ParallelMapDatasetV2
 

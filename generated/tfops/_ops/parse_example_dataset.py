@@ -53,7 +53,7 @@ class ParseExampleDatasetAttrs:
 
 
 class ParseExampleDatasetInst(rt.Inst):
-    """A `ParseExampleDataset` operation in a graph."""
+    """An operation of type `ParseExampleDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -277,7 +277,7 @@ def parse_example_dataset(
     ragged_split_types: Sequence[rt.DTypeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ParseExampleDatasetInst:
-    """Adds a `ParseExampleDataset` operation to a graph.
+    """Adds the op `ParseExampleDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ParseExampleDataset
 

@@ -53,7 +53,7 @@ class ParseExampleDatasetV2Attrs:
 
 
 class ParseExampleDatasetV2Inst(rt.Inst):
-    """A `ParseExampleDatasetV2` operation in a graph."""
+    """An operation of type `ParseExampleDatasetV2` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -277,7 +277,7 @@ def parse_example_dataset_v2(
     ragged_split_types: Sequence[rt.DTypeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ParseExampleDatasetV2Inst:
-    """Adds a `ParseExampleDatasetV2` operation to a graph.
+    """Adds the op `ParseExampleDatasetV2` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ParseExampleDatasetV2
 

@@ -42,7 +42,7 @@ class PrefetchDatasetAttrs:
 
 
 class PrefetchDatasetInst(rt.Inst):
-    """A `PrefetchDataset` operation in a graph."""
+    """An operation of type `PrefetchDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -200,7 +200,7 @@ def prefetch_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> PrefetchDatasetInst:
-    """Adds a `PrefetchDataset` operation to a graph.
+    """Adds the op `PrefetchDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/PrefetchDataset
 

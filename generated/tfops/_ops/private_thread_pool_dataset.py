@@ -34,7 +34,7 @@ class PrivateThreadPoolDatasetAttrs:
 
 
 class PrivateThreadPoolDatasetInst(rt.Inst):
-    """A `PrivateThreadPoolDataset` operation in a graph."""
+    """An operation of type `PrivateThreadPoolDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -160,7 +160,7 @@ def private_thread_pool_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> PrivateThreadPoolDatasetInst:
-    """Adds a `PrivateThreadPoolDataset` operation to a graph.
+    """Adds the op `PrivateThreadPoolDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/PrivateThreadPoolDataset
 

@@ -37,7 +37,7 @@ class RandomDatasetAttrs:
 
 
 class RandomDatasetInst(rt.Inst):
-    """A `RandomDataset` operation in a graph."""
+    """An operation of type `RandomDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -170,7 +170,7 @@ def random_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> RandomDatasetInst:
-    """Adds a `RandomDataset` operation to a graph.
+    """Adds the op `RandomDataset` to a graph.
 
     The op is stateful.
 

@@ -40,7 +40,7 @@ class RandomDatasetV2Attrs:
 
 
 class RandomDatasetV2Inst(rt.Inst):
-    """A `RandomDatasetV2` operation in a graph."""
+    """An operation of type `RandomDatasetV2` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -200,7 +200,7 @@ def random_dataset_v2(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> RandomDatasetV2Inst:
-    """Adds a `RandomDatasetV2` operation to a graph.
+    """Adds the op `RandomDatasetV2` to a graph.
 
     The op is stateful.
 

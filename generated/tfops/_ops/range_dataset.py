@@ -40,7 +40,7 @@ class RangeDatasetAttrs:
 
 
 class RangeDatasetInst(rt.Inst):
-    """A `RangeDataset` operation in a graph."""
+    """An operation of type `RangeDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -200,7 +200,7 @@ def range_dataset(
     replicate_on_split: bool | None = None,
     scope: rt.Scope | None = None,
 ) -> RangeDatasetInst:
-    """Adds a `RangeDataset` operation to a graph.
+    """Adds the op `RangeDataset` to a graph.
 
     The op is stateful.
 

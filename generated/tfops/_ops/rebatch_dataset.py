@@ -36,7 +36,7 @@ class RebatchDatasetAttrs:
 
 
 class RebatchDatasetInst(rt.Inst):
-    """A `RebatchDataset` operation in a graph."""
+    """An operation of type `RebatchDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -170,7 +170,7 @@ def rebatch_dataset(
     use_fallback: bool | None = None,
     scope: rt.Scope | None = None,
 ) -> RebatchDatasetInst:
-    """Adds a `RebatchDataset` operation to a graph.
+    """Adds the op `RebatchDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/RebatchDataset
 

@@ -35,7 +35,7 @@ class RebatchDatasetV2Attrs:
 
 
 class RebatchDatasetV2Inst(rt.Inst):
-    """A `RebatchDatasetV2` operation in a graph."""
+    """An operation of type `RebatchDatasetV2` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -187,7 +187,7 @@ def rebatch_dataset_v2(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> RebatchDatasetV2Inst:
-    """Adds a `RebatchDatasetV2` operation to a graph.
+    """Adds the op `RebatchDatasetV2` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/RebatchDatasetV2
 

@@ -46,7 +46,7 @@ class ReduceDatasetAttrs:
 
 
 class ReduceDatasetInst(rt.Inst):
-    """A `ReduceDataset` operation in a graph."""
+    """An operation of type `ReduceDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -242,7 +242,7 @@ def reduce_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> ReduceDatasetInst:
-    """Adds a `ReduceDataset` operation to a graph.
+    """Adds the op `ReduceDataset` to a graph.
 
     The op is stateful.
 

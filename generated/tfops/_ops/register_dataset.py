@@ -36,7 +36,7 @@ class RegisterDatasetAttrs:
 
 
 class RegisterDatasetInst(rt.Inst):
-    """A `RegisterDataset` operation in a graph."""
+    """An operation of type `RegisterDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -184,7 +184,7 @@ def register_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> RegisterDatasetInst:
-    """Adds a `RegisterDataset` operation to a graph.
+    """Adds the op `RegisterDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/RegisterDataset
 

@@ -38,7 +38,7 @@ class RegisterDatasetV2Attrs:
 
 
 class RegisterDatasetV2Inst(rt.Inst):
-    """A `RegisterDatasetV2` operation in a graph."""
+    """An operation of type `RegisterDatasetV2` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -194,7 +194,7 @@ def register_dataset_v2(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> RegisterDatasetV2Inst:
-    """Adds a `RegisterDatasetV2` operation to a graph.
+    """Adds the op `RegisterDatasetV2` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/RegisterDatasetV2
 

@@ -36,7 +36,7 @@ class RepeatDatasetAttrs:
 
 
 class RepeatDatasetInst(rt.Inst):
-    """A `RepeatDataset` operation in a graph."""
+    """An operation of type `RepeatDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -170,7 +170,7 @@ def repeat_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> RepeatDatasetInst:
-    """Adds a `RepeatDataset` operation to a graph.
+    """Adds the op `RepeatDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/RepeatDataset
 

@@ -34,7 +34,7 @@ class RewriteDatasetAttrs:
 
 
 class RewriteDatasetInst(rt.Inst):
-    """A `RewriteDataset` operation in a graph."""
+    """An operation of type `RewriteDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -160,7 +160,7 @@ def rewrite_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> RewriteDatasetInst:
-    """Adds a `RewriteDataset` operation to a graph.
+    """Adds the op `RewriteDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/RewriteDataset
 

@@ -36,7 +36,7 @@ class SamplingDatasetAttrs:
 
 
 class SamplingDatasetInst(rt.Inst):
-    """A `SamplingDataset` operation in a graph."""
+    """An operation of type `SamplingDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -190,7 +190,7 @@ def sampling_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> SamplingDatasetInst:
-    """Adds a `SamplingDataset` operation to a graph.
+    """Adds the op `SamplingDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/SamplingDataset
 

@@ -37,7 +37,7 @@ class SaveDatasetAttrs:
 
 
 class SaveDatasetInst(rt.Inst):
-    """A `SaveDataset` operation in a graph."""
+    """An operation of type `SaveDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -202,7 +202,7 @@ def save_dataset(
     Tshard_func_args: Sequence[rt.DTypeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> SaveDatasetInst:
-    """Adds a `SaveDataset` operation to a graph.
+    """Adds the op `SaveDataset` to a graph.
 
     The op is stateful.
 

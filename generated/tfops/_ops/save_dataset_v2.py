@@ -44,7 +44,7 @@ class SaveDatasetV2Attrs:
 
 
 class SaveDatasetV2Inst(rt.Inst):
-    """A `SaveDatasetV2` operation in a graph."""
+    """An operation of type `SaveDatasetV2` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -235,7 +235,7 @@ def save_dataset_v2(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> SaveDatasetV2Inst:
-    """Adds a `SaveDatasetV2` operation to a graph.
+    """Adds the op `SaveDatasetV2` to a graph.
 
     The op is stateful.
 

@@ -47,7 +47,7 @@ class ScanDatasetAttrs:
 
 
 class ScanDatasetInst(rt.Inst):
-    """A `ScanDataset` operation in a graph."""
+    """An operation of type `ScanDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -247,7 +247,7 @@ def scan_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> ScanDatasetInst:
-    """Adds a `ScanDataset` operation to a graph.
+    """Adds the op `ScanDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ScanDataset
 

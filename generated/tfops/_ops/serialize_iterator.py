@@ -31,7 +31,7 @@ class SerializeIteratorAttrs:
 
 
 class SerializeIteratorInst(rt.Inst):
-    """A `SerializeIterator` operation in a graph."""
+    """An operation of type `SerializeIterator` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -131,7 +131,7 @@ def serialize_iterator(
     external_state_policy: int | None = None,
     scope: rt.Scope | None = None,
 ) -> SerializeIteratorInst:
-    """Adds a `SerializeIterator` operation to a graph.
+    """Adds the op `SerializeIterator` to a graph.
 
     The op is stateful.
 

@@ -37,7 +37,7 @@ class SetStatsAggregatorDatasetAttrs:
 
 
 class SetStatsAggregatorDatasetInst(rt.Inst):
-    """A `SetStatsAggregatorDataset` operation in a graph."""
+    """An operation of type `SetStatsAggregatorDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -207,7 +207,7 @@ def set_stats_aggregator_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> SetStatsAggregatorDatasetInst:
-    """Adds a `SetStatsAggregatorDataset` operation to a graph.
+    """Adds the op `SetStatsAggregatorDataset` to a graph.
 
     The op is stateful.
 

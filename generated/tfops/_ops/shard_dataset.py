@@ -39,7 +39,7 @@ class ShardDatasetAttrs:
 
 
 class ShardDatasetInst(rt.Inst):
-    """A `ShardDataset` operation in a graph."""
+    """An operation of type `ShardDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -195,7 +195,7 @@ def shard_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> ShardDatasetInst:
-    """Adds a `ShardDataset` operation to a graph.
+    """Adds the op `ShardDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ShardDataset
 

@@ -41,7 +41,7 @@ class ShuffleAndRepeatDatasetAttrs:
 
 
 class ShuffleAndRepeatDatasetInst(rt.Inst):
-    """A `ShuffleAndRepeatDataset` operation in a graph."""
+    """An operation of type `ShuffleAndRepeatDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -237,7 +237,7 @@ def shuffle_and_repeat_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> ShuffleAndRepeatDatasetInst:
-    """Adds a `ShuffleAndRepeatDataset` operation to a graph.
+    """Adds the op `ShuffleAndRepeatDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ShuffleAndRepeatDataset
 

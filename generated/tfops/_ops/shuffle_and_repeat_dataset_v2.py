@@ -43,7 +43,7 @@ class ShuffleAndRepeatDatasetV2Attrs:
 
 
 class ShuffleAndRepeatDatasetV2Inst(rt.Inst):
-    """A `ShuffleAndRepeatDatasetV2` operation in a graph."""
+    """An operation of type `ShuffleAndRepeatDatasetV2` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -265,7 +265,7 @@ def shuffle_and_repeat_dataset_v2(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> ShuffleAndRepeatDatasetV2Inst:
-    """Adds a `ShuffleAndRepeatDatasetV2` operation to a graph.
+    """Adds the op `ShuffleAndRepeatDatasetV2` to a graph.
 
     The op is stateful.
 

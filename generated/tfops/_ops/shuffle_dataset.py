@@ -40,7 +40,7 @@ class ShuffleDatasetAttrs:
 
 
 class ShuffleDatasetInst(rt.Inst):
-    """A `ShuffleDataset` operation in a graph."""
+    """An operation of type `ShuffleDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -222,7 +222,7 @@ def shuffle_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> ShuffleDatasetInst:
-    """Adds a `ShuffleDataset` operation to a graph.
+    """Adds the op `ShuffleDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ShuffleDataset
 

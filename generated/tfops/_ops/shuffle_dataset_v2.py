@@ -38,7 +38,7 @@ class ShuffleDatasetV2Attrs:
 
 
 class ShuffleDatasetV2Inst(rt.Inst):
-    """A `ShuffleDatasetV2` operation in a graph."""
+    """An operation of type `ShuffleDatasetV2` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -202,7 +202,7 @@ def shuffle_dataset_v2(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> ShuffleDatasetV2Inst:
-    """Adds a `ShuffleDatasetV2` operation to a graph.
+    """Adds the op `ShuffleDatasetV2` to a graph.
 
     The op is stateful.
 

@@ -42,7 +42,7 @@ class ShuffleDatasetV3Attrs:
 
 
 class ShuffleDatasetV3Inst(rt.Inst):
-    """A `ShuffleDatasetV3` operation in a graph."""
+    """An operation of type `ShuffleDatasetV3` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -242,7 +242,7 @@ def shuffle_dataset_v3(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> ShuffleDatasetV3Inst:
-    """Adds a `ShuffleDatasetV3` operation to a graph.
+    """Adds the op `ShuffleDatasetV3` to a graph.
 
     The op is stateful.
 

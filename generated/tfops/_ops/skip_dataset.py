@@ -36,7 +36,7 @@ class SkipDatasetAttrs:
 
 
 class SkipDatasetInst(rt.Inst):
-    """A `SkipDataset` operation in a graph."""
+    """An operation of type `SkipDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -170,7 +170,7 @@ def skip_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> SkipDatasetInst:
-    """Adds a `SkipDataset` operation to a graph.
+    """Adds the op `SkipDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/SkipDataset
 

@@ -34,7 +34,7 @@ class SleepDatasetAttrs:
 
 
 class SleepDatasetInst(rt.Inst):
-    """A `SleepDataset` operation in a graph."""
+    """An operation of type `SleepDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -166,7 +166,7 @@ def sleep_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> SleepDatasetInst:
-    """Adds a `SleepDataset` operation to a graph.
+    """Adds the op `SleepDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/SleepDataset
 

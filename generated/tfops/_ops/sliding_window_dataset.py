@@ -38,7 +38,7 @@ class SlidingWindowDatasetAttrs:
 
 
 class SlidingWindowDatasetInst(rt.Inst):
-    """A `SlidingWindowDataset` operation in a graph."""
+    """An operation of type `SlidingWindowDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -212,7 +212,7 @@ def sliding_window_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> SlidingWindowDatasetInst:
-    """Adds a `SlidingWindowDataset` operation to a graph.
+    """Adds the op `SlidingWindowDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/SlidingWindowDataset
 

@@ -35,7 +35,7 @@ class SnapshotChunkDatasetAttrs:
 
 
 class SnapshotChunkDatasetInst(rt.Inst):
-    """A `SnapshotChunkDataset` operation in a graph."""
+    """An operation of type `SnapshotChunkDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -147,7 +147,7 @@ def snapshot_chunk_dataset(
     compression: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> SnapshotChunkDatasetInst:
-    """Adds a `SnapshotChunkDataset` operation to a graph.
+    """Adds the op `SnapshotChunkDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/SnapshotChunkDataset
 

@@ -62,7 +62,7 @@ class SnapshotDatasetAttrs:
 
 
 class SnapshotDatasetInst(rt.Inst):
-    """A `SnapshotDataset` operation in a graph."""
+    """An operation of type `SnapshotDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -295,7 +295,7 @@ def snapshot_dataset(
     snapshot_name: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> SnapshotDatasetInst:
-    """Adds a `SnapshotDataset` operation to a graph.
+    """Adds the op `SnapshotDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/SnapshotDataset
 

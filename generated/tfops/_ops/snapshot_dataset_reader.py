@@ -38,7 +38,7 @@ class SnapshotDatasetReaderAttrs:
 
 
 class SnapshotDatasetReaderInst(rt.Inst):
-    """A `SnapshotDatasetReader` operation in a graph."""
+    """An operation of type `SnapshotDatasetReader` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -180,7 +180,7 @@ def snapshot_dataset_reader(
     compression: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> SnapshotDatasetReaderInst:
-    """Adds a `SnapshotDatasetReader` operation to a graph.
+    """Adds the op `SnapshotDatasetReader` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/SnapshotDatasetReader
 

@@ -56,7 +56,7 @@ class SnapshotDatasetV2Attrs:
 
 
 class SnapshotDatasetV2Inst(rt.Inst):
-    """A `SnapshotDatasetV2` operation in a graph."""
+    """An operation of type `SnapshotDatasetV2` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -314,7 +314,7 @@ def snapshot_dataset_v2(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> SnapshotDatasetV2Inst:
-    """Adds a `SnapshotDatasetV2` operation to a graph.
+    """Adds the op `SnapshotDatasetV2` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/SnapshotDatasetV2
 

@@ -35,7 +35,7 @@ class SnapshotNestedDatasetReaderAttrs:
 
 
 class SnapshotNestedDatasetReaderInst(rt.Inst):
-    """A `SnapshotNestedDatasetReader` operation in a graph."""
+    """An operation of type `SnapshotNestedDatasetReader` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -147,7 +147,7 @@ def snapshot_nested_dataset_reader(
     N: int | None = None,
     scope: rt.Scope | None = None,
 ) -> SnapshotNestedDatasetReaderInst:
-    """Adds a `SnapshotNestedDatasetReader` operation to a graph.
+    """Adds the op `SnapshotNestedDatasetReader` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/SnapshotNestedDatasetReader
 

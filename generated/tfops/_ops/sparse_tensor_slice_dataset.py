@@ -33,7 +33,7 @@ class SparseTensorSliceDatasetAttrs:
 
 
 class SparseTensorSliceDatasetInst(rt.Inst):
-    """A `SparseTensorSliceDataset` operation in a graph."""
+    """An operation of type `SparseTensorSliceDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -169,7 +169,7 @@ def sparse_tensor_slice_dataset(
     Tvalues: rt.DTypeLike | None = None,
     scope: rt.Scope | None = None,
 ) -> SparseTensorSliceDatasetInst:
-    """Adds a `SparseTensorSliceDataset` operation to a graph.
+    """Adds the op `SparseTensorSliceDataset` to a graph.
 
     The op is stateful.
 

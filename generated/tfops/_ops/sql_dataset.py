@@ -36,7 +36,7 @@ class SqlDatasetAttrs:
 
 
 class SqlDatasetInst(rt.Inst):
-    """A `SqlDataset` operation in a graph."""
+    """An operation of type `SqlDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -186,7 +186,7 @@ def sql_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> SqlDatasetInst:
-    """Adds a `SqlDataset` operation to a graph.
+    """Adds the op `SqlDataset` to a graph.
 
     The op is stateful.
 

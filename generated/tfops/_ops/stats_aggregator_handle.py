@@ -30,7 +30,7 @@ class StatsAggregatorHandleAttrs:
 
 
 class StatsAggregatorHandleInst(rt.Inst):
-    """A `StatsAggregatorHandle` operation in a graph."""
+    """An operation of type `StatsAggregatorHandle` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -123,7 +123,7 @@ def stats_aggregator_handle(
     shared_name: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> StatsAggregatorHandleInst:
-    """Adds a `StatsAggregatorHandle` operation to a graph.
+    """Adds the op `StatsAggregatorHandle` to a graph.
 
     The op is stateful.
 

@@ -30,7 +30,7 @@ class StatsAggregatorHandleV2Attrs:
 
 
 class StatsAggregatorHandleV2Inst(rt.Inst):
-    """A `StatsAggregatorHandleV2` operation in a graph."""
+    """An operation of type `StatsAggregatorHandleV2` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -123,7 +123,7 @@ def stats_aggregator_handle_v2(
     shared_name: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> StatsAggregatorHandleV2Inst:
-    """Adds a `StatsAggregatorHandleV2` operation to a graph.
+    """Adds the op `StatsAggregatorHandleV2` to a graph.
 
     The op is stateful.
 

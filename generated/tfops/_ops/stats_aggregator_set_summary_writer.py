@@ -24,7 +24,7 @@ class StatsAggregatorSetSummaryWriterAttrs:
 
 
 class StatsAggregatorSetSummaryWriterInst(rt.Inst):
-    """A `StatsAggregatorSetSummaryWriter` operation in a graph."""
+    """An operation of type `StatsAggregatorSetSummaryWriter` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -128,7 +128,7 @@ def stats_aggregator_set_summary_writer(
     *,
     scope: rt.Scope | None = None,
 ) -> StatsAggregatorSetSummaryWriterInst:
-    """Adds a `StatsAggregatorSetSummaryWriter` operation to a graph.
+    """Adds the op `StatsAggregatorSetSummaryWriter` to a graph.
 
     The op is stateful.
 

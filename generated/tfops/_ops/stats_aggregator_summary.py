@@ -26,7 +26,7 @@ class StatsAggregatorSummaryAttrs:
 
 
 class StatsAggregatorSummaryInst(rt.Inst):
-    """A `StatsAggregatorSummary` operation in a graph."""
+    """An operation of type `StatsAggregatorSummary` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -118,7 +118,7 @@ def stats_aggregator_summary(
     *,
     scope: rt.Scope | None = None,
 ) -> StatsAggregatorSummaryInst:
-    """Adds a `StatsAggregatorSummary` operation to a graph.
+    """Adds the op `StatsAggregatorSummary` to a graph.
 
     The op is stateful.
 

@@ -36,7 +36,7 @@ class TakeDatasetAttrs:
 
 
 class TakeDatasetInst(rt.Inst):
-    """A `TakeDataset` operation in a graph."""
+    """An operation of type `TakeDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -170,7 +170,7 @@ def take_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> TakeDatasetInst:
-    """Adds a `TakeDataset` operation to a graph.
+    """Adds the op `TakeDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/TakeDataset
 

@@ -40,7 +40,7 @@ class TakeWhileDatasetAttrs:
 
 
 class TakeWhileDatasetInst(rt.Inst):
-    """A `TakeWhileDataset` operation in a graph."""
+    """An operation of type `TakeWhileDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -190,7 +190,7 @@ def take_while_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> TakeWhileDatasetInst:
-    """Adds a `TakeWhileDataset` operation to a graph.
+    """Adds the op `TakeWhileDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/TakeWhileDataset
 

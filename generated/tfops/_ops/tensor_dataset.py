@@ -36,7 +36,7 @@ class TensorDatasetAttrs:
 
 
 class TensorDatasetInst(rt.Inst):
-    """A `TensorDataset` operation in a graph."""
+    """An operation of type `TensorDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -152,7 +152,7 @@ def tensor_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> TensorDatasetInst:
-    """Adds a `TensorDataset` operation to a graph.
+    """Adds the op `TensorDataset` to a graph.
 
     The op is stateful.
 

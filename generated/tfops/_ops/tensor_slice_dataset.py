@@ -40,7 +40,7 @@ class TensorSliceDatasetAttrs:
 
 
 class TensorSliceDatasetInst(rt.Inst):
-    """A `TensorSliceDataset` operation in a graph."""
+    """An operation of type `TensorSliceDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -172,7 +172,7 @@ def tensor_slice_dataset(
     replicate_on_split: bool | None = None,
     scope: rt.Scope | None = None,
 ) -> TensorSliceDatasetInst:
-    """Adds a `TensorSliceDataset` operation to a graph.
+    """Adds the op `TensorSliceDataset` to a graph.
 
     The op is stateful.
 

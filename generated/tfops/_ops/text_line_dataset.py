@@ -33,7 +33,7 @@ class TextLineDatasetAttrs:
 
 
 class TextLineDatasetInst(rt.Inst):
-    """A `TextLineDataset` operation in a graph."""
+    """An operation of type `TextLineDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -181,7 +181,7 @@ def text_line_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> TextLineDatasetInst:
-    """Adds a `TextLineDataset` operation to a graph.
+    """Adds the op `TextLineDataset` to a graph.
 
     The op is stateful.
 

@@ -33,7 +33,7 @@ class TFRecordDatasetAttrs:
 
 
 class TFRecordDatasetInst(rt.Inst):
-    """A `TFRecordDataset` operation in a graph."""
+    """An operation of type `TFRecordDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -181,7 +181,7 @@ def tf_record_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> TFRecordDatasetInst:
-    """Adds a `TFRecordDataset` operation to a graph.
+    """Adds the op `TFRecordDataset` to a graph.
 
     The op is stateful.
 

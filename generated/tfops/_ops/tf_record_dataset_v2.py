@@ -34,7 +34,7 @@ class TFRecordDatasetV2Attrs:
 
 
 class TFRecordDatasetV2Inst(rt.Inst):
-    """A `TFRecordDatasetV2` operation in a graph."""
+    """An operation of type `TFRecordDatasetV2` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -196,7 +196,7 @@ def tf_record_dataset_v2(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> TFRecordDatasetV2Inst:
-    """Adds a `TFRecordDatasetV2` operation to a graph.
+    """Adds the op `TFRecordDatasetV2` to a graph.
 
     The op is stateful.
 

@@ -35,7 +35,7 @@ class ThreadPoolDatasetAttrs:
 
 
 class ThreadPoolDatasetInst(rt.Inst):
-    """A `ThreadPoolDataset` operation in a graph."""
+    """An operation of type `ThreadPoolDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -165,7 +165,7 @@ def thread_pool_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> ThreadPoolDatasetInst:
-    """Adds a `ThreadPoolDataset` operation to a graph.
+    """Adds the op `ThreadPoolDataset` to a graph.
 
     The op is stateful.
 

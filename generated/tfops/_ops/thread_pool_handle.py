@@ -36,7 +36,7 @@ class ThreadPoolHandleAttrs:
 
 
 class ThreadPoolHandleInst(rt.Inst):
-    """A `ThreadPoolHandle` operation in a graph."""
+    """An operation of type `ThreadPoolHandle` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -153,7 +153,7 @@ def thread_pool_handle(
     shared_name: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> ThreadPoolHandleInst:
-    """Adds a `ThreadPoolHandle` operation to a graph.
+    """Adds the op `ThreadPoolHandle` to a graph.
 
     The op is stateful.
 

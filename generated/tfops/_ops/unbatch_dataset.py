@@ -35,7 +35,7 @@ class UnbatchDatasetAttrs:
 
 
 class UnbatchDatasetInst(rt.Inst):
-    """A `UnbatchDataset` operation in a graph."""
+    """An operation of type `UnbatchDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -147,7 +147,7 @@ def unbatch_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> UnbatchDatasetInst:
-    """Adds a `UnbatchDataset` operation to a graph.
+    """Adds the op `UnbatchDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/UnbatchDataset
 

@@ -33,7 +33,7 @@ class UncompressElementAttrs:
 
 
 class UncompressElementInst(rt.Inst):
-    """A `UncompressElement` operation in a graph."""
+    """An operation of type `UncompressElement` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -137,7 +137,7 @@ def uncompress_element(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> UncompressElementInst:
-    """Adds a `UncompressElement` operation to a graph.
+    """Adds the op `UncompressElement` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/UncompressElement
 

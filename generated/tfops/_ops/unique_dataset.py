@@ -35,7 +35,7 @@ class UniqueDatasetAttrs:
 
 
 class UniqueDatasetInst(rt.Inst):
-    """A `UniqueDataset` operation in a graph."""
+    """An operation of type `UniqueDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -147,7 +147,7 @@ def unique_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> UniqueDatasetInst:
-    """Adds a `UniqueDataset` operation to a graph.
+    """Adds the op `UniqueDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/UniqueDataset
 

@@ -25,7 +25,7 @@ class UnwrapDatasetVariantAttrs:
 
 
 class UnwrapDatasetVariantInst(rt.Inst):
-    """A `UnwrapDatasetVariant` operation in a graph."""
+    """An operation of type `UnwrapDatasetVariant` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -113,7 +113,7 @@ def unwrap_dataset_variant(
     *,
     scope: rt.Scope | None = None,
 ) -> UnwrapDatasetVariantInst:
-    """Adds a `UnwrapDatasetVariant` operation to a graph.
+    """Adds the op `UnwrapDatasetVariant` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/UnwrapDatasetVariant
 

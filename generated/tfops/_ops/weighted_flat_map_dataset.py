@@ -40,7 +40,7 @@ class WeightedFlatMapDatasetAttrs:
 
 
 class WeightedFlatMapDatasetInst(rt.Inst):
-    """A `WeightedFlatMapDataset` operation in a graph."""
+    """An operation of type `WeightedFlatMapDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -190,7 +190,7 @@ def weighted_flat_map_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> WeightedFlatMapDatasetInst:
-    """Adds a `WeightedFlatMapDataset` operation to a graph.
+    """Adds the op `WeightedFlatMapDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/WeightedFlatMapDataset
 

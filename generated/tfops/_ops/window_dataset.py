@@ -39,7 +39,7 @@ class WindowDatasetAttrs:
 
 
 class WindowDatasetInst(rt.Inst):
-    """A `WindowDataset` operation in a graph."""
+    """An operation of type `WindowDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -227,7 +227,7 @@ def window_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> WindowDatasetInst:
-    """Adds a `WindowDataset` operation to a graph.
+    """Adds the op `WindowDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/WindowDataset
 

@@ -35,7 +35,7 @@ class WindowOpAttrs:
 
 
 class WindowOpInst(rt.Inst):
-    """A `WindowOp` operation in a graph."""
+    """An operation of type `WindowOp` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -147,7 +147,7 @@ def window_op(
     Tinputs: Sequence[rt.DTypeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> WindowOpInst:
-    """Adds a `WindowOp` operation to a graph.
+    """Adds the op `WindowOp` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/WindowOp
 

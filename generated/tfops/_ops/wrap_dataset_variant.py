@@ -25,7 +25,7 @@ class WrapDatasetVariantAttrs:
 
 
 class WrapDatasetVariantInst(rt.Inst):
-    """A `WrapDatasetVariant` operation in a graph."""
+    """An operation of type `WrapDatasetVariant` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -113,7 +113,7 @@ def wrap_dataset_variant(
     *,
     scope: rt.Scope | None = None,
 ) -> WrapDatasetVariantInst:
-    """Adds a `WrapDatasetVariant` operation to a graph.
+    """Adds the op `WrapDatasetVariant` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/WrapDatasetVariant
 

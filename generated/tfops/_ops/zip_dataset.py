@@ -37,7 +37,7 @@ class ZipDatasetAttrs:
 
 
 class ZipDatasetInst(rt.Inst):
-    """A `ZipDataset` operation in a graph."""
+    """An operation of type `ZipDataset` in a graph."""
 
     __slots__ = ()
     _op = _OP
@@ -157,7 +157,7 @@ def zip_dataset(
     metadata: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> ZipDatasetInst:
-    """Adds a `ZipDataset` operation to a graph.
+    """Adds the op `ZipDataset` to a graph.
 
     https://www.tensorflow.org/api_docs/python/tf/raw_ops/ZipDataset
 
