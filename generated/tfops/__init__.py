@@ -10,7 +10,16 @@ from typing import Any
 
 from . import eager, ops
 from ._catalog import CATALOG
-from ._runtime import Context, Input, Inst, Scope, element_spec, output_attrs, tf, to_dataset
+from ._runtime import (
+    Context,
+    Input,
+    Inst,
+    Scope,
+    element_spec,
+    output_attrs,
+    tf,
+    to_dataset,
+)
 
 __all__ = [
     "Context",

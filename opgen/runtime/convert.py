@@ -172,7 +172,7 @@ def _item_kind(item_type: type, value: object) -> str:
     for python_type, kind in _PYTHON_KINDS.items():
         if issubclass(item_type, python_type):
             return kind
-    if issubclass(item_type, (np.generic, np.ndarray, list, tuple, os.PathLike)):
+    if issubclass(item_type, (*_NUMPY, list, tuple)) or hasattr(item_type, "__fspath__"):
         return "?"
     raise TypeError(f"expected numbers or strings, got {item_type.__name__} in {describe(value)}")
 
