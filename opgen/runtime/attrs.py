@@ -86,7 +86,8 @@ def _hold_type(value: Any) -> int:
             value = tf.as_dtype(value)
         except TypeError:
             raise wrong_type("a tf.DType", value) from None
-    return int(value.as_datatype_enum) % 100  # A ref dtype is its base dtype plus 100.
+    number: int = value.as_datatype_enum
+    return number % 100  # A ref dtype is its base dtype plus 100.
 
 
 def hold_shape(value: Any) -> Dims:
@@ -227,7 +228,8 @@ class Attr:
             held = tuple(map(self.kind.hold, value))
         else:
             raise wrong_type("a list", value)
-        if self._allowed or self.minimum is not None:
+        least = self.minimum
+        if self._allowed or (least is not None and (len(held) if self.is_list else held) < least):
             self.check(held)
         return held
 

@@ -73,6 +73,7 @@ class Op(Generic[Result]):
         self.types_attr = "Toutput_types" if "Toutput_types" in self.attr_index else "output_types"
         self.tensor_attrs = [i for i, attr in enumerate(attrs) if attr.kind.field == "tensor"]
         self.resource_slots = [i for i, arg in enumerate(inputs) if arg.dtype in (0, RESOURCE)]
+        self.has_list_inputs = any(arg.is_list for arg in inputs)
         self.has_refs = any(arg.is_ref for arg in (*inputs, *outputs))
         # The same test by which TensorFlow decides not to cache an op's kernel.
         self.makes_dataset = [arg.dtype for arg in outputs] == [VARIANT] and bool(

@@ -16,7 +16,6 @@ from .opdef import Op, total
 from .skew import lacking_attrs
 from .tf_private import (
     FunctionDef,
-    OpError,
     Runner,
     Tensor,
     flatten_inputs,
@@ -26,7 +25,6 @@ from .tf_private import (
 
 # Registering a function costs about as much as the next two plain calls would.
 _CALLS_BEFORE_FUNCTION = 2
-_INLINE = ("executor_type", "SINGLE_THREADED_EXECUTOR")
 
 
 def make_plan(op: Op[Any], held: Sequence[Any], inputs: Sequence[Any]) -> Plan:
@@ -66,7 +64,7 @@ class Plan:
     def runner(self) -> Runner:
         """Like `run` and quicker, but it takes no variables, and lists only as they were."""
         op, sizes = self._op, self._op.output_sizes(self._held)
-        has_lists = any(arg.is_list for arg in op.inputs)
+        has_lists = op.has_list_inputs
         # On this route TensorFlow infers nothing once there is a list among the inputs.
         attrs = self._flat_attrs(op.output_attrs, with_inferred=has_lists)
         pack: Runner | None = partial(op.pack, lengths=sizes)
@@ -121,25 +119,23 @@ class DatasetPlan(Plan):
 
     is_repeatable = False  # Until a second call shows that there may be more.
     _calls = 0
-    _device = _function = ""
+    _function: tuple[str, str] | None = None  # Its name and its device.
 
     def run(self, inputs: Sequence[Any]) -> Any:
-        if self._function and tf_private.is_unobserved():
-            try:
-                flat = flatten_inputs(inputs)
-                return tf_private.run_function(self._function, self._device, flat, _INLINE, 1)[0]
-            except OpError:
-                pass  # The op itself fails the same way below, with a message that names it.
+        if self._function:
+            return self.runner()(inputs)
         handle = super().run(inputs)
         self._calls += 1
-        self.is_repeatable = self._calls > 1
-        if self._calls == _CALLS_BEFORE_FUNCTION and "/device:CPU:" in handle.device:
-            self._device = handle.device
-            self._function = self._register(flatten_inputs(inputs))
+        self.is_repeatable = self._calls >= _CALLS_BEFORE_FUNCTION
+        if self.is_repeatable and "/device:CPU:" in handle.device:
+            self._function = self._register(flatten_inputs(inputs)), handle.device
         return handle
 
     def runner(self) -> Runner:
-        return self.run
+        if not self._function:
+            return super().run
+        # Where the function fails, the op itself fails the same way with a message that names it.
+        return tf_private.function_runner(*self._function, self._op.has_list_inputs, super().run)
 
 
 class FlatPlan(Plan):

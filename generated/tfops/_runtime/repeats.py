@@ -27,7 +27,6 @@ from .tf_private import (
     EagerTensor,
     ResourceVariable,
     Runner,
-    eager_device,
     eager_dtype,
     flatten_inputs,
 )
@@ -35,8 +34,6 @@ from .tf_private import (
 
 def remember(tree: Tree, key: Any, call: Call, values: Any, plan: Plan) -> None:
     """Files a call that has succeeded under `key`, if its inputs are of forms that can repeat."""
-    if call.op.makes_dataset and not values:
-        return  # Every reading is of an input, even that of the device.
     constants = []
     for index, (arg, value) in enumerate(zip(call.op.inputs, values, strict=True)):
         kind = type(value)
@@ -96,7 +93,6 @@ def _readings(call: Call, values: Any, converted: set[int]) -> Iterator[Reading]
     """What conversion and the plan depend on, and what a rule reads of any handle."""
     op = call.op
     reads_tags = op.makes_dataset or rule_for(op) is not None
-    has_lists = any(arg.is_list for arg in op.inputs)
     shared = {op.inputs[index].type_attr for index in converted} - {""}
     others = (arg for index, arg in enumerate(op.inputs) if index not in converted)
     by_tensors = {arg.type_attr for arg in others if not arg.is_list}
@@ -110,10 +106,8 @@ def _readings(call: Call, values: Any, converted: set[int]) -> Iterator[Reading]
             yield tag_of if arg.dtype else _describe, index
         elif arg.type_attr:
             is_set = call.held[op.attr_index[arg.type_attr]] is not UNSET
-            if is_set or has_lists or arg.type_attr in shared:
+            if is_set or op.has_list_inputs or arg.type_attr in shared:
                 yield eager_dtype if type(value) is EagerTensor else _describe, index
-    if op.makes_dataset:
-        yield _current_device, 0
 
 
 def _describe(value: Any) -> Any:
@@ -140,7 +134,3 @@ def _own_dtype(value: Any) -> Any:
         return natural_dtype(value) if type(value) in (list, tuple) and value else None
     except (TypeError, ValueError):
         return None
-
-
-def _current_device(_: Any) -> str | None:
-    return eager_device()

@@ -163,11 +163,6 @@ def start_eager() -> None:
     _context.ensure_initialized()
 
 
-def is_unobserved() -> bool:
-    """Whether neither a gradient tape nor a debugging callback needs to see each op."""
-    return recording_is_off() and _execute.execute is _plain_execute
-
-
 def run_op(name: str, inputs: Sequence[Any], attrs: tuple[Any, ...]) -> Any:
     """Runs an op as tf.raw_ops does: placed, recorded, and with its outputs grouped."""
     context = _context._context
@@ -204,6 +199,30 @@ def quick_runner(
         except _core._NotOkStatusException as error:
             raise _core._status_to_exception(error) from None
         return outputs[0] if pack is None else pack(outputs)
+
+    return run
+
+
+def function_runner(name: str, device: str, has_lists: bool, otherwise: Runner) -> Runner:
+    """Runs a function of one output on `device`, from the same `tf.device` block as now.
+
+    It defers to `otherwise` if ops are being watched, or if the function fails.
+    """
+    context, execute = _context._context, _tfe.TFE_Py_Execute
+    handle, state = context._context_handle, context._thread_local_data
+    block, inline = state.device_name, (b"executor_type", b"SINGLE_THREADED_EXECUTOR")
+
+    def run(inputs: Any) -> Any:
+        if not (state.is_eager and state.device_name == block):
+            raise Unsuited
+        is_plain = _execute.execute is _plain_execute and _context._context is context
+        if is_plain and recording_is_off():
+            flat = flatten_inputs(inputs) if has_lists else [*inputs]
+            try:
+                return execute(handle, device, name, flat, inline, 1)[0]
+            except (OpError, _core._NotOkStatusException):
+                pass
+        return otherwise(inputs)
 
     return run
 
