@@ -52,7 +52,8 @@ def test_commands_in_the_manual_parse():
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda p: p.name)
-def test_links_lead_somewhere(page):
+def test_a_page_has_a_title_and_its_links_lead_somewhere(page):
+    assert page.read_text().startswith("# ")
     for target, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text()):
         assert (page.parent / target).exists()
         if anchor:

@@ -230,8 +230,7 @@ class Attr:
             held = tuple(map(self.kind.hold, value))
         else:
             raise wrong_type("a list", value)
-        least = self.minimum
-        if self._allowed or (least is not None and (len(held) if self.is_list else held) < least):
+        if self._allowed or self.minimum is not None:
             self.check(held)
         return held
 
