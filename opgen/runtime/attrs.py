@@ -9,6 +9,7 @@ import inspect
 import math
 import numbers
 import struct
+import weakref
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -43,6 +44,25 @@ class FunctionRef:
 
     def __hash__(self) -> int:
         return hash(self._identity)
+
+
+class WeakFunctionRef(FunctionRef):
+    """Equals the FunctionRef of a function for as long as something else keeps that alive."""
+
+    __slots__ = ("_alive",)
+
+    def __init__(self, function: Any) -> None:
+        super().__init__(function)
+        self.function, self._alive = None, weakref.ref(function)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, FunctionRef)
+            and self._identity == other._identity
+            and self._alive() is not None
+        )
+
+    __hash__ = FunctionRef.__hash__
 
 
 def _hold_string(value: Any) -> bytes:

@@ -8,19 +8,15 @@ from typing import Any
 from . import tf_private
 from .binding import bind_call
 from .context import Context
-from .convert import RESOURCE
 from .elements import tag_outputs
 from .errors import blame, wrong_type
 from .graph import build
 from .opdef import Held, Op, Result, sizes
-from .plans import make_plan
-from .repeats import remember
+from .plans import Plan, resource_devices
 from .scope import Scope
-from .tf_private import EagerTensor, OpError, Unsuited, eager_dtype, tf
+from .tf_private import OpError, Unsuited, flatten_inputs, tf
 
 _default_context = Context()
-# A repeat raises these before it runs anything. Binding then tells what is amiss, if anything is.
-_NOT_REPEATED = (KeyError, AttributeError, TypeError, ValueError, Unsuited)
 
 
 def call(
@@ -30,26 +26,22 @@ def call(
 
     Some ops take only ten microseconds, so each line on the way to a repeated call counts.
     """
-    key: Any = op if held is op.unset else (op, held)
-    for value in values:
-        if type(value) is not EagerTensor:
-            key = (key, *map(type, values))
-            break
     if ctx is None:
         ctx = _default_context
-    try:
-        if not (device or ctx._device):
-            return ctx._repeats[key](values)  # type: ignore[no-any-return]
-    except _NOT_REPEATED:
-        pass
-    except OpError as error:
-        raise _find_mistake(op, ctx, values, held) or error from None
-    if not isinstance(ctx, Context):
+    elif type(ctx) is not Context and not isinstance(ctx, Context):
         raise blame(wrong_type("a Context as the first argument", ctx), op.name)
     if device or ctx._device:
         with tf.device(device or ctx._device):
             return call(op, ctx._without_device(), values, held)
-    return _bind_and_run(op, ctx, values, held, key)  # type: ignore[no-any-return]
+    match = ctx._matchers.get(op)
+    if match is not None:
+        try:
+            return match(values, held)  # type: ignore[no-any-return]
+        except Unsuited:
+            pass
+        except OpError as error:
+            raise _find_mistake(op, ctx, values, held) or error from None
+    return _bind_and_run(op, ctx, values, held)  # type: ignore[no-any-return]
 
 
 def _find_mistake(op: Op[Any], ctx: Context, values: Sequence[Any], held: Held) -> Exception | None:
@@ -60,7 +52,7 @@ def _find_mistake(op: Op[Any], ctx: Context, values: Sequence[Any], held: Held) 
     return None
 
 
-def _bind_and_run(op: Op[Any], ctx: Context, values: Sequence[Any], held: Held, key: Any) -> Any:
+def _bind_and_run(op: Op[Any], ctx: Context, values: Sequence[Any], held: Held) -> Any:
     device = tf_private.eager_device()
     if device is None:
         # Inside `tf.function` the op is added to the function, as TensorFlow's own are.
@@ -73,28 +65,26 @@ def _bind_and_run(op: Op[Any], ctx: Context, values: Sequence[Any], held: Held, 
         )
     tf_private.start_eager()
     bound = bind_call(op, held, values, ctx._target)
-    plan_key: tuple[Any, ...] = (op, device, *bound.attrs)
+    key: tuple[Any, ...] = (op, *bound.attrs)
     if op.makes_dataset:
         # TensorFlow runs an op where its resources are, and a dataset's plan fixes the device.
-        for index in op.resource_slots:
-            plan_key += (bound.read(_resource_devices, index),)
-    plan = ctx._plans.get(plan_key)
+        key += (device, *[bound.read(resource_devices, index) for index in op.resource_slots])
+    tensors = flatten_inputs(bound.inputs)
+    plan = ctx._plans.get(key)
     if plan is None:
-        plan = make_plan(op, bound.attrs, bound.inputs)
+        plan = Plan(op, bound.attrs)
+        result = plan.run(tensors)
         if bound.reusable and plan.is_reusable:
-            ctx._plans.put(plan_key, plan)
-    result = plan.run(bound.inputs)
+            ctx._plans.put(key, plan)
+    else:
+        # Preparing for more costs as much as a few calls, so it waits for this sign of them.
+        result = plan.run(tensors)
+        if not plan.is_quick:
+            plan.quicken(tensors, result)
+        if bound.repeatable:
+            ctx._repeats.remember(bound, values, plan)
     if bound.output:
-        tag_outputs(result, bound.output, bound.keep)
+        tag_outputs(result, bound.output, bound.keep + bound.functions)
     if bound.on_success:
-        bound.on_success()
-    if bound.repeatable and plan.is_repeatable:
-        remember(ctx._tree, key, bound, values, plan)
+        bound.on_success(values, tensors)
     return result
-
-
-def _resource_devices(value: Any) -> tuple[str, ...]:
-    tensors = value if isinstance(value, (list, tuple)) else [value]
-    return tuple(
-        [t.device for t in tensors if type(t) is EagerTensor and eager_dtype(t) == RESOURCE]
-    )

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 from . import tf_private
 from .attrs import hold_shape
 from .errors import dtype_name
-from .tf_private import Dims, flatten, pack, tf
+from .tf_private import Dims, EagerTensor, flatten, pack, tf
 
 Types: TypeAlias = tuple[int, ...]
 Shapes: TypeAlias = tuple[Dims, ...]
@@ -23,7 +23,7 @@ class Element:
     """A tf.data `element_spec`, with the dtypes and shapes of its flat components."""
 
     def __init__(self, spec: Any) -> None:
-        self.spec = spec
+        self.spec = copied(spec)
         flat = tf_private.flat_specs(spec)
         self.types: Types = tuple(item.dtype.as_datatype_enum for item in flat)
         self.shapes: Shapes = tuple(hold_shape(item.shape) for item in flat)
@@ -32,7 +32,7 @@ class Element:
         return repr(self.spec)
 
     def map(self, change: Callable[[Any], Any]) -> Element:
-        return Element(pack(self.spec, [change(leaf) for leaf in flatten(self.spec)]))
+        return element_of(pack(self.spec, [change(leaf) for leaf in flatten(self.spec)]))
 
     def with_shapes(self, shapes: Shapes) -> Element:
         """The same structure, with its dense components reshaped."""
@@ -42,7 +42,7 @@ class Element:
             tf.TensorSpec(shapes[index], leaf.dtype) if isinstance(leaf, tf.TensorSpec) else leaf
             for index, leaf in self._leaves()
         ]
-        return Element(pack(self.spec, leaves))
+        return element_of(pack(self.spec, leaves))
 
     @cached_property
     def is_dense(self) -> bool:
@@ -54,9 +54,9 @@ class Element:
         found = []
         for index, leaf in self._leaves():
             if isinstance(leaf, tf.data.DatasetSpec):
-                found.append((index, DATASET, Element(leaf.element_spec)))
+                found.append((index, DATASET, element_of(leaf.element_spec)))
             elif isinstance(leaf, tf.OptionalSpec):
-                found.append((index, OPTIONAL, Element(tf_private.optional_content(leaf))))
+                found.append((index, OPTIONAL, element_of(tf_private.optional_content(leaf))))
         return found
 
     def _leaves(self) -> list[tuple[int, Any]]:
@@ -68,11 +68,46 @@ class Element:
         return leaves
 
 
+def element_of(spec: Any) -> Element:
+    """The element of `spec`: the same object as for the last one that was like it."""
+    slot = _slot(_likeness(spec))
+    if not slot:
+        slot.append(Element(spec))
+    return slot[0]
+
+
+@remembered
+def _slot(likeness: Any) -> list[Element]:
+    return []
+
+
+def _likeness(spec: Any) -> Any:
+    """A key for a structure. `==` would not do: it takes a named tuple for a plain one."""
+    kind = type(spec)
+    if kind is tf.TensorSpec:
+        return spec.dtype.as_datatype_enum, hold_shape(spec.shape), spec.name
+    if isinstance(spec, tuple):
+        return kind, *map(_likeness, spec)
+    if isinstance(spec, Mapping):
+        return kind, *[(type(key), key, _likeness(item)) for key, item in spec.items()]
+    if kind is tf.SparseTensorSpec or kind is tf.RaggedTensorSpec:
+        return spec
+    if kind is tf.data.DatasetSpec:
+        return kind, spec, _likeness(spec.element_spec)
+    # The element in the slot keeps a spec's id from being reused. Anything else may change.
+    return id(spec) if isinstance(spec, tf.TypeSpec) else object()
+
+
+def copied(spec: Any) -> Any:
+    """Many pipelines share an element, so its dicts are never a caller's."""
+    return spec if type(spec) is tf.TensorSpec else pack(spec, flatten(spec))
+
+
 @remembered
 def dense(types: Types, shapes: Shapes) -> Element:
     """The element of flat components: one alone, or a tuple of them."""
     specs = tuple(tf.TensorSpec(dims, dtype) for dtype, dims in zip(types, shapes, strict=True))
-    return Element(specs[0] if len(specs) == 1 else specs)
+    return element_of(specs[0] if len(specs) == 1 else specs)
 
 
 def scalars(*types: int) -> Element:
@@ -81,7 +116,7 @@ def scalars(*types: int) -> Element:
 
 @remembered
 def dataset_of(element: Element) -> Element:
-    return Element(tf.data.DatasetSpec(element.spec))
+    return element_of(tf.data.DatasetSpec(element.spec))
 
 
 @remembered
@@ -146,16 +181,21 @@ def kept_by(tensors: Sequence[Any]) -> list[Any]:
     return [tensor.__dict__[KEPT] for tensor in tensors if KEPT in tensor.__dict__]
 
 
+@remembered
+def _keeping(tag: Tag) -> Tag:
+    return tag._replace(keeps=True)
+
+
 def set_tag(handle: Any, tag: Tag, keep: Any = None) -> None:
     if keep:
         handle.__dict__[KEPT] = keep
-    handle.__dict__[TAG] = Tag(*tag[:3], keeps=True) if keep else tag
+    handle.__dict__[TAG] = _keeping(tag) if keep else tag
 
 
 def tag_outputs(outputs: Any, tag: Tag, keep: Any = None) -> None:
     """Tags an op's first output or, for a tag with no kind, the handles among its components."""
     if tag.kind:
-        set_tag(outputs[0] if isinstance(outputs, (list, tuple)) else outputs, tag, keep)
+        set_tag(outputs if type(outputs) is EagerTensor else outputs[0], tag, keep)
     elif tag.element is not None:
         for index, kind, element in tag.element.handles:
             set_tag(outputs[index], Tag(kind, element), keep)

@@ -20,6 +20,7 @@ class _Bound(NamedTuple):
     function: Any  # The ConcreteFunction, or None for a name.
     list_name: str  # The input that takes `tensors`, if there is one.
     tensors: list[Tensor]
+    captures: list[Tensor]
 
 
 def bind(
@@ -61,10 +62,10 @@ def bind(
             raise ValueError("the function captures tensors, and this op has no list for them")
     except (TypeError, ValueError) as error:
         raise call.blame(error, attr) from error
-    call.repeatable = False
-    call.reusable = call.reusable and is_traced(function)
-    call.keep += (function, concrete)
-    call.bound[attr, branch] = _Bound(trace.name, concrete, list_name, tensors)
+    if not is_traced(function):
+        call.repeatable = call.reusable = False
+    call.functions += (function,) if concrete is function else (function, concrete)
+    call.bound[attr, branch] = _Bound(trace.name, concrete, list_name, tensors, captures)
     return trace.result
 
 

@@ -9,7 +9,18 @@ from . import tf_private
 from .algebra import common
 from .attrs import hold_shape
 from .convert import HANDLES, STRING, VARIANT
-from .elements import DATASET, ITERATOR, OPTIONAL, TAG, Element, Tag, dense, scalars, tag_of
+from .elements import (
+    DATASET,
+    ITERATOR,
+    OPTIONAL,
+    TAG,
+    Element,
+    Tag,
+    dense,
+    element_of,
+    scalars,
+    tag_of,
+)
 from .tf_private import EagerTensor, FuncGraph, Tensor, tf
 
 # The readers whose OpDefs do not say what they yield.
@@ -25,7 +36,7 @@ def dataset_element(dataset: Any) -> Element:
     """The element of a `tf.data.Dataset` or iterator."""
     element = _of_datasets.get(dataset)
     if element is None:
-        element = _of_datasets[dataset] = Element(dataset.element_spec)
+        element = _of_datasets[dataset] = element_of(dataset.element_spec)
     return element
 
 

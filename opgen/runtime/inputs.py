@@ -143,6 +143,7 @@ def _choose_dtype(call: Call, arg: Arg, value: Any) -> int:
     try:
         to_array(value, attr.default)
     except (TypeError, ValueError):
+        call.repeatable = False  # The next value of its type may fit.
         return natural
     return int(attr.default)
 
@@ -194,6 +195,7 @@ def _stack(call: Call, arg: Arg, rows: Any, dtype: int) -> Any:
     leaves = tf.nest.flatten(rows)
     if not any(issubclass(kind, _TENSOR_LIKE) for kind in set(map(type, leaves))):
         return rows
+    call.repeatable = False
     leaves = [_as_tensor(call, arg, leaf, dtype) for leaf in leaves]
     own = next(leaf for leaf in leaves if isinstance(leaf, tf.Tensor)).dtype.as_datatype_enum % 100
     constant = call.target.constant

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from . import tf_private
 from .convert import VARIANT
-from .elements import DATASET, Element, Shapes, dense
+from .elements import DATASET, Element, Shapes, dense, element_of
 from .handles import find_tag
 from .inputs import as_list, dtypes_of
 from .inst import as_tensor
@@ -34,7 +34,7 @@ def spread(call: Call, name: str, *, batched: bool = False, encode: bool = True)
         if not any(_is_nested(item, encode) for item in value):
             return
         value = value[0] if len(value) == 1 else tuple(value)
-    call.repeatable = False
+    call.nested += (index,)
     flat: list[Any] = []
     specs: list[Any] = []
     for leaf in flatten(value):
@@ -60,8 +60,8 @@ def _is_nested(item: Any, encode: bool) -> bool:
 def gathered(call: Call, name: str) -> Element:
     """The structure of a spread input, once its components are tensors."""
     tensors = call.tensor(name)
+    types, shapes = dtypes_of(tensors), call.read(_shapes, call.op.input_index[name])
     if call.layout is None:
-        types, shapes = dtypes_of(tensors), call.read(_shapes, call.op.input_index[name])
         if VARIANT not in types:
             return dense(types, shapes)
         return arranged(call, [_spec(call, tensor) for tensor in tensors])
@@ -79,8 +79,8 @@ def _shapes(tensors: Sequence[Tensor]) -> Shapes:
 def arranged(call: Call, specs: Sequence[Any]) -> Element:
     """Puts a spec in the place of each leaf of the spread input."""
     if call.layout is None:
-        return Element(specs[0] if len(specs) == 1 else tuple(specs))
-    return Element(pack(call.layout.structure, specs))
+        return element_of(specs[0] if len(specs) == 1 else tuple(specs))
+    return element_of(pack(call.layout.structure, specs))
 
 
 def _spec(call: Call, tensor: Tensor) -> Any:

@@ -1,134 +1,149 @@
 """Lets an eager call skip binding when an earlier call was like it.
 
-Binding notes each thing that it reads off an input. Those readings, after the op, its attrs and
-the inputs' Python types, form a path through a tree of functions, the last of which runs the op.
-A later call takes the same readings. If they lead that far, binding would end as it did before.
-
-A tensor's dtype is read only where something depends on it. If it is wrong, TensorFlow refuses
-the op before running it, and the call is then bound in full to explain why.
+Each op has one compiled function, with a case for each form that its inputs have come in. The
+case looks up its key, and finds the runner of the plan that binding chose for that key before.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any
+import threading
+import weakref
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
-from .attrs import UNSET
-from .context import Tree
-from .convert import HANDLES, SCALARS, has_own_dtype, natural_dtype
-from .elements import Tag, kept_by, tag_of, tag_outputs
-from .invocation import Call, Reading
+from .attrs import FunctionRef, WeakFunctionRef
+from .captures import find_captures
+from .elements import kept_by, tag_outputs
+from .forms import Form, Unrepeatable
+from .invocation import Call
+from .matching import Case, compiled
+from .opdef import Held, Op
 from .plans import Plan
-from .rules.table import rule_for
-from .targets import converter_for
-from .tf_private import (
-    EagerTensor,
-    ResourceVariable,
-    Runner,
-    eager_dtype,
-    flatten_inputs,
-)
+from .tf_private import Runner, Tensor, Unsuited, eager_device, tf
+
+_MAX_FORMS = 64  # For each op. Calls of other forms are bound in full.
+# A value that one form cannot convert may fit another. If none fits, binding tells what is amiss.
+_UNFIT = (AttributeError, TypeError, ValueError, Unsuited)
 
 
-def remember(tree: Tree, key: Any, call: Call, values: Any, plan: Plan) -> None:
-    """Files a call that has succeeded under `key`, if its inputs are of forms that can repeat."""
-    constants = []
-    for index, (arg, value) in enumerate(zip(call.op.inputs, values, strict=True)):
-        kind = type(value)
-        if arg.is_list:
-            if kind not in (list, tuple) or any(type(item) is not EagerTensor for item in value):
-                return
-        elif kind is ResourceVariable:
-            if call.op.makes_dataset or eager_dtype(call.inputs[index]) in HANDLES:
-                return
-        elif kind in SCALARS or _own_dtype(value):
-            if kind is int and not arg.dtype and abs(value) >= 2**31:
-                return  # It is int64 by its size alone, which says nothing of the next int.
-            constants.append((index, converter_for(kind), eager_dtype(call.inputs[index])))
-        elif kind is not EagerTensor:
+class _Known(NamedTuple):
+    case: Case
+    runners: dict[Any, Callable[..., Any]]  # By key.
+    has_long_lists: bool
+
+
+class Repeats:
+    """The calls that a context has filed. All are forgotten when there are more than `size`."""
+
+    def __init__(self, size: int) -> None:
+        self.matchers: dict[Op[Any], Callable[[Sequence[Any], Held], Any]] = {}
+        """For each op: what runs a call, or raises `Unsuited` before running anything."""
+        self._forms: dict[Op[Any], dict[Any, _Known]] = {}
+        self._size, self._count = size, 0
+        self._lock = threading.RLock()
+
+    def remember(self, call: Call, values: Sequence[Any], plan: Plan) -> None:
+        """Files a call that `plan` has carried out, if its inputs are of a form that can repeat."""
+        op = call.op
+        try:
+            form = Form(call, values)
+            runner, arguments = _runner(call, form, plan)
+        except Unrepeatable:
             return
-    converted = {index for index, _, _ in constants}
-    branches = tree.with_room()
-    for reading in [*_readings(call, values, converted), *call.readings]:
-        fork: Any = branches.get(key)
-        if getattr(fork, "reading", None) != reading:
-            fork = branches[key] = _fork(reading)
-        branches, key = fork.branches, reading[0](values[reading[1]])
-    run = plan.run if ResourceVariable in map(type, values) else plan.runner()
-    if constants or call.output:
-        run = _with_steps(run, constants, call.output, keeps=bool(call.keep))
-    branches[key] = run
+        if call.held is op.unset:
+            form.tests.insert(0, f"held is {form.name(op.unset)}")
+        else:
+            form.add_key("held", _weakly(call.held))
+        if op.makes_dataset:  # Its plan is for one device.
+            form.add_key(form.apply(eager_device), eager_device())
+        if op.functions:  # While this is on, a tf.function is traced anew for each call.
+            form.add_key(form.apply(tf.config.functions_run_eagerly), False)
+        with self._lock:
+            self._count += 1
+            if self._count > self._size:
+                self._count = 1
+                self.matchers.clear()
+                self._forms.clear()
+            if known := self._known(op, form, arguments):
+                known.runners[form.key[0] if len(form.key) == 1 else tuple(form.key)] = runner
+            else:
+                self._count -= 1
+
+    def _known(self, op: Op[Any], form: Form, arguments: str) -> _Known | None:
+        """The form as it was filed before, or is now. None if the op has no room for it."""
+        forms = self._forms.setdefault(op, {})
+        identity = (arguments, *form.tests, *form.steps, *form.key_sources, *form.objects)
+        if identity not in forms and len(forms) < _MAX_FORMS:
+            runners: dict[Any, Callable[..., Any]] = {}
+            forms[identity] = _Known(_case(form, runners, arguments), runners, form.has_long_lists)
+            self.matchers[op] = _matcher(op, list(forms.values()))
+        return forms.get(identity)
 
 
-def _fork(reading: Reading) -> Runner:
-    """Takes a reading and goes on by its result. Raises KeyError for a result that is new."""
-    read, index = reading
-    branches: dict[Any, Runner] = {}
+def _runner(call: Call, form: Form, plan: Plan) -> tuple[Callable[..., Any], str]:
+    """What carries out a repeat, and the source of its arguments."""
+    if form.has_variables:
+        if (run := plan.variable_runner()) is None:
+            raise Unrepeatable
+        return run, f"[{', '.join(form.grouped)}]"
+    tensors = f"[{', '.join(form.tensors)}]"
+    if call.output or call.on_success or call.functions:
+        return (
+            _with_steps(plan.run, call, form.counts),
+            f"{tensors}, [{', '.join(form.owners)}], values",
+        )
+    return plan.run, tensors
 
-    def fork(values: Any) -> Any:
-        return branches[read(values[index])](values)
 
-    vars(fork).update(reading=reading, branches=branches)
-    return fork
+def _case(form: Form, runners: object, arguments: str) -> Case:
+    case = Case()
+    case.tests, case.objects = form.tests, form.objects[:]
+    case.body = [
+        "try:",
+        *[f" {step}" for step in form.steps],
+        f" run = {case.name(runners)}.get(({', '.join(form.key_sources)}))",
+        f"except {case.name(_UNFIT)}:",
+        " run = None",
+        "if run is not None:",
+        f" return run({arguments})",
+    ]
+    return case
 
 
-def _with_steps(run: Runner, constants: list[Any], output: Tag | None, keeps: bool) -> Runner:
-    """Adds the conversion of Python values before `run`, and the tagging of outputs after it."""
+def _matcher(op: Op[Any], forms: list[_Known]) -> Callable[..., Any]:
+    first, last = Case(), Case()
+    first.body.append(f"[{', '.join(f'v{index}' for index in range(len(op.inputs)))}] = values")
+    last.body.append(f"raise {last.name(Unsuited)}")
+    # A long list is taken for tensors by its first item, so exact forms go before it.
+    forms.sort(key=lambda known: known.has_long_lists)
+    return compiled("values, held", [first, *[known.case for known in forms], last])
 
-    def repeat(values: Any) -> Any:
-        inputs = [*values]
-        for index, convert, dtype in constants:
-            inputs[index] = convert(inputs[index], dtype)
-        result = run(inputs)
+
+def _with_steps(run: Runner, call: Call, counts: list[int]) -> Callable[..., Any]:
+    """Adds the wiring of captured tensors before `run`, and the tagging of handles after it."""
+    output, on_success, keeps = call.output, call.on_success, bool(call.keep or call.functions)
+    functions = [weakref.ref(function) for function in call.functions]
+    captures = find_captures(call, counts)
+
+    def repeat(tensors: list[Tensor], keep: list[Any], values: Sequence[Any]) -> Any:
+        for reference in functions:
+            keep.append(function := reference())
+            if function is None:
+                raise Unsuited
+        for wiring in captures:
+            wiring.apply(tensors)
+        result = run(tensors)
         if output:
-            tag_outputs(result, output, keeps and kept_by(flatten_inputs(inputs)))
+            tag_outputs(result, output, keeps and keep + kept_by(tensors))
+        if on_success:
+            on_success(values, tensors)
         return result
 
     return repeat
 
 
-def _readings(call: Call, values: Any, converted: set[int]) -> Iterator[Reading]:
-    """What conversion and the plan depend on, and what a rule reads of any handle."""
-    op = call.op
-    reads_tags = op.makes_dataset or rule_for(op) is not None
-    shared = {op.inputs[index].type_attr for index in converted} - {""}
-    others = (arg for index, arg in enumerate(op.inputs) if index not in converted)
-    by_tensors = {arg.type_attr for arg in others if not arg.is_list}
-    for index, (arg, value) in enumerate(zip(op.inputs, values, strict=True)):
-        if index in converted:
-            if not (arg.dtype or type(value) in SCALARS or arg.type_attr in by_tensors):
-                yield _own_dtype, index
-        elif arg.is_list:
-            yield _describe_items if reads_tags or arg.type_list_attr else _describe_head, index
-        elif reads_tags and (not arg.dtype or arg.dtype in HANDLES):
-            yield tag_of if arg.dtype else _describe, index
-        elif arg.type_attr:
-            is_set = call.held[op.attr_index[arg.type_attr]] is not UNSET
-            if is_set or op.has_list_inputs or arg.type_attr in shared:
-                yield eager_dtype if type(value) is EagerTensor else _describe, index
-
-
-def _describe(value: Any) -> Any:
-    if type(value) is not EagerTensor:
-        return value.dtype if type(value) is ResourceVariable else None
-    return tag_of(value), eager_dtype(value)
-
-
-def _describe_items(values: Any) -> Any:
-    return tuple(map(_describe, values))
-
-
-def _describe_head(values: Any) -> Any:
-    if values and type(values[0]) is EagerTensor:
-        return len(values), eager_dtype(values[0])
-    return len(values)
-
-
-def _own_dtype(value: Any) -> Any:
-    """The dtype of an array or a list of plain values. None for anything else."""
-    if has_own_dtype(value):
-        return value.dtype.char
-    try:
-        return natural_dtype(value) if type(value) in (list, tuple) and value else None
-    except (TypeError, ValueError):
-        return None
+def _weakly(held: Any) -> Any:
+    """An equal of `held` that keeps no function alive."""
+    if type(held) is tuple:
+        return tuple(map(_weakly, held))
+    return WeakFunctionRef(held.function) if type(held) is FunctionRef else held

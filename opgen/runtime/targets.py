@@ -20,28 +20,38 @@ from .scope import Scope
 from .tf_private import AttrValue, EagerTensor, Graph, SymbolicTensor, Tensor, tf
 
 Traces: TypeAlias = "WeakKeyDictionary[Any, dict[Any, Any]]"
+_ALIGNMENT = 64
+_LARGE_ARRAY = 2**17  # Bytes. Below this, a second copy costs less than avoiding it.
 
 
 def eager_constant(value: Any, dtype: int) -> Tensor:
     if _is_small_scalar(value):
         return _eager_scalar(value, dtype)
     if is_ready_list(value, dtype):
-        return EagerTensor(value, "", dtype)
+        return EagerTensor(value, None, dtype)
     return _eager_array(value, dtype)
 
 
 def converter_for(kind: type) -> Callable[[Any, int], Tensor]:
     """The part of `eager_constant` that values of one type need."""
-    return (
-        _eager_scalar
-        if kind in (int, bool)
-        else _eager_array if kind is np.ndarray else eager_constant
-    )
+    return _CONVERTERS.get(kind, eager_constant)
+
+
+def _eager_float(value: float, dtype: int) -> Tensor:
+    return _eager_scalar(value, dtype) if value else eager_constant(value, dtype)
 
 
 def _eager_array(value: Any, dtype: int) -> Tensor:
     # A tensor may share an array's memory, and the caller may go on changing the array.
-    return EagerTensor(to_array(value, dtype).copy(), "", dtype)
+    array = to_array(value, dtype)
+    if array.nbytes < _LARGE_ARRAY or array.dtype.hasobject:
+        return EagerTensor(array.copy(), None, dtype)
+    # TensorFlow would copy the copy, unless that is aligned as its own buffers are.
+    room = np.empty(array.nbytes + _ALIGNMENT, np.uint8)
+    start = -room.ctypes.data % _ALIGNMENT
+    aligned = room[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
+    aligned[...] = array
+    return EagerTensor(aligned, None, dtype)
 
 
 def _is_small_scalar(value: Any) -> bool:
@@ -55,7 +65,15 @@ def _is_small_scalar(value: Any) -> bool:
 @lru_cache(maxsize=4096, typed=True)
 def _eager_scalar(value: Any, dtype: int) -> Tensor:
     # Given a Python number, TensorFlow would keep the tensor for ever. It keeps no array's.
-    return EagerTensor(to_array(value, dtype), "", dtype)
+    return EagerTensor(to_array(value, dtype), None, dtype)
+
+
+_CONVERTERS: dict[type, Callable[[Any, int], Tensor]] = {
+    bool: _eager_scalar,
+    int: _eager_scalar,
+    float: _eager_float,
+    np.ndarray: _eager_array,
+}
 
 
 class Target:

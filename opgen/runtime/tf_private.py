@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from importlib import import_module
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 # TensorFlow ships no types, and its third-party stubs cover little of what is used here.
 tf: Any = import_module("tensorflow")
@@ -144,11 +144,39 @@ def add_function(definition: Any) -> Callable[[], None]:
 eager_mode: Callable[[], Any] = _context.eager_mode
 recording_is_off: Callable[[], bool] = _tfe.TFE_Py_TapeSetIsEmpty
 record_gradient: Callable[..., None] = _module("eager.backprop").record_gradient
-_run_op = _tfe.TFE_Py_FastPathExecute
 _plain_execute = _execute.quick_execute
 OpError: Any = tf.errors.OpError
-Unsuited: Any = _core._FallbackException
-"""Raised, before anything runs, where an op cannot be run eagerly on the given values."""
+
+
+class Unsuited(Exception):
+    """Raised, before anything runs, where an op cannot be run eagerly on the given values."""
+
+
+class Callee(NamedTuple):
+    """What to execute, with alternating names and values of attrs. A function has a device."""
+
+    name: str
+    attrs: tuple[Any, ...]
+    device: str = ""
+
+
+def function_callee(definition: Any, device: str) -> Callee:
+    """Runs a function on a thread of TensorFlow's pool. Its kernel goes when it is removed."""
+    return Callee(definition.signature.name, ("executor_type", b"SINGLE_THREADED_EXECUTOR"), device)
+
+
+def inlined_callee(definition: Any, device: str) -> Callee:
+    """Runs a function on the caller's thread, as TensorFlow does only for single ops.
+
+    It puts the function's body in the op's place, and keeps that kernel until the process ends.
+    """
+    signature = definition.signature
+    takes, gives = (
+        [arg.type for arg in args] for args in (signature.input_arg, signature.output_arg)
+    )
+    return Callee(
+        "StatefulPartitionedCall", ("Tin", takes, "Tout", gives, "f", signature.name), device
+    )
 
 
 def eager_device() -> str | None:
@@ -161,76 +189,71 @@ def start_eager() -> None:
     _context.ensure_initialized()
 
 
-def run_op(name: str, inputs: Sequence[Any], attrs: tuple[Any, ...]) -> Any:
-    """Runs an op as tf.raw_ops does: placed, recorded, and with its outputs grouped."""
-    context = _context._context
-    if not context._thread_local_data.is_eager:
-        raise Unsuited
-    for item in inputs:
-        # TensorFlow would convert a Python value in a list, even with loss.
-        if type(item) in (list, tuple) and not {EagerTensor}.issuperset(map(type, item)):
-            raise Unsuited
-    try:
-        return _run_op(context, name, None, *inputs, *attrs)
-    except _core._NotOkStatusException as error:
-        raise _core._status_to_exception(error) from None
+def run_op(name: str, tensors: list[Tensor], attrs: tuple[Any, ...], count: int) -> Any:
+    """Runs an op or a function in the enclosing `tf.device` block, and tells op callbacks."""
+    return _execute.execute(name, count, tensors, attrs, _context._context)
 
 
 def quick_runner(
-    name: str, attrs: Any, count: int, has_lists: bool, pack: Runner | None, otherwise: Runner
+    callee: Callee,
+    count: int,
+    recorded: tuple[str, tuple[Any, ...]],
+    pack: Runner | None,
+    otherwise: Runner,
 ) -> Runner:
-    """The cheapest way to run an op on tensors. It defers to `otherwise` if the op is watched.
+    """The cheapest way to run `callee` on a list of tensors, for `count` outputs.
 
-    `pack` groups the flat outputs; None stands for a single one.
+    Gradient tapes are told of the op and attrs in `recorded`. `pack` groups the outputs; None
+    stands for a single one. `otherwise` serves while op callbacks watch. It also serves where a
+    function fails, as the op itself then fails with a message that names it.
     """
-    context, execute = _context._context, _tfe.TFE_Py_Execute
+    context, execute, record = _context._context, _tfe.TFE_Py_Execute, _tfe.TFE_Py_RecordGradient
     handle, state = context._context_handle, context._thread_local_data
-    attrs = tuple(item if index % 2 else item.encode() for index, item in enumerate(attrs))
+    name, device, (op_name, op_attrs) = callee.name, callee.device, recorded
+    attrs = tuple(item if index % 2 else item.encode() for index, item in enumerate(callee.attrs))
 
-    def run(inputs: Any) -> Any:
-        is_plain = _execute.execute is _plain_execute and _context._context is context
-        if not (is_plain and state.is_eager and recording_is_off()):
-            return otherwise(inputs)
-        flat = flatten_inputs(inputs) if has_lists else [*inputs]
+    def run(tensors: list[Tensor]) -> Any:
+        if not state.is_eager:
+            raise Unsuited
+        if _execute.execute is _plain_execute and _context._context is context:
+            try:
+                outputs = execute(handle, device or state.device_name, name, tensors, attrs, count)
+            except TypeError:  # One of `tensors` is none.
+                raise Unsuited from None
+            except OpError:
+                if not device:
+                    raise
+            else:
+                if not recording_is_off() and count:
+                    record(op_name, tensors, op_attrs, outputs, None)
+                return outputs[0] if pack is None else pack(outputs)
+        if not {EagerTensor}.issuperset(map(type, tensors)):
+            raise Unsuited
+        return otherwise(tensors)
+
+    return run
+
+
+def variable_runner(name: str, attrs: tuple[Any, ...], result: Callable[..., Any] | None) -> Runner:
+    """Runs an op as tf.raw_ops does, which is the cheapest way to read variables for it.
+
+    The runner takes a tensor, a variable or a list of them for each input, and infers what attrs
+    it can from them. `result` makes a named tuple of several outputs.
+    """
+
+    def run(inputs: list[Any]) -> Any:
+        context = _context._context
+        if not context._thread_local_data.is_eager:
+            raise Unsuited
         try:
-            outputs = execute(handle, state.device_name, name, flat, attrs, count)
+            outputs = _tfe.TFE_Py_FastPathExecute(context, name, None, *inputs, *attrs)
+        except _core._FallbackException:
+            raise Unsuited from None
         except _core._NotOkStatusException as error:
             raise _core._status_to_exception(error) from None
-        return outputs[0] if pack is None else pack(outputs)
+        return outputs if result is None else result(*outputs)
 
     return run
-
-
-def function_runner(name: str, device: str, has_lists: bool, otherwise: Runner) -> Runner:
-    """Runs a function of one output on `device`, from the same `tf.device` block as now.
-
-    It defers to `otherwise` if ops are being watched, or if the function fails.
-    """
-    context, execute = _context._context, _tfe.TFE_Py_Execute
-    handle, state = context._context_handle, context._thread_local_data
-    block, inline = state.device_name, (b"executor_type", b"SINGLE_THREADED_EXECUTOR")
-
-    def run(inputs: Any) -> Any:
-        if not (state.is_eager and state.device_name == block):
-            raise Unsuited
-        is_plain = _execute.execute is _plain_execute and _context._context is context
-        if is_plain and recording_is_off():
-            flat = flatten_inputs(inputs) if has_lists else [*inputs]
-            try:
-                return execute(handle, device, name, flat, inline, 1)[0]
-            except (OpError, _core._NotOkStatusException):
-                pass
-        return otherwise(inputs)
-
-    return run
-
-
-def run_function(name: str, device: str, inputs: list[Tensor], attrs: Any, count: int) -> Any:
-    handle = _context._context._context_handle
-    try:
-        return _tfe.TFE_Py_Execute(handle, device, name, inputs, attrs, count)
-    except _core._NotOkStatusException as error:
-        raise _core._status_to_exception(error) from None
 
 
 # Graph building

@@ -7,7 +7,7 @@ from __future__ import annotations
 from typing import Any
 
 from . import tf_private
-from .elements import Element, remembered
+from .elements import Element, element_of, remembered
 from .tf_private import flatten, pack, tf
 
 
@@ -51,7 +51,7 @@ def windows(element: Element) -> Element:
 
 @remembered
 def joined(*parts: Element) -> Element:
-    return Element(tuple(part.spec for part in parts))
+    return element_of(tuple(part.spec for part in parts))
 
 
 @remembered
@@ -68,18 +68,18 @@ def common(first: Element, second: Element) -> Element:
     if any(leaf is None for leaf in leaves):
         raise TypeError(f"expected elements like {first}, got {second}")
     spec = pack(first.spec, leaves)
-    return first if spec == first.spec else Element(spec)
+    return first if spec == first.spec else element_of(spec)
 
 
 @remembered
 def split(result: Element, count: int) -> tuple[Element, Element]:
     """A function's (state, output) pair, where the state has `count` flat components."""
     spec = result.spec
-    if isinstance(spec, tuple) and len(spec) == 2 and len(Element(spec[0]).types) == count:
-        return Element(spec[0]), Element(spec[1])
+    if isinstance(spec, tuple) and len(spec) == 2 and len(element_of(spec[0]).types) == count:
+        return element_of(spec[0]), element_of(spec[1])
     if isinstance(spec, tuple) and len(spec) == len(result.types) > count:
         state, output = (
             part[0] if len(part) == 1 else part for part in (spec[:count], spec[count:])
         )
-        return Element(state), Element(output)
+        return element_of(state), element_of(output)
     raise TypeError(f"expected a pair of the new state and an output, got {result}")

@@ -8,6 +8,7 @@ import threading
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from .repeats import Repeats
 from .scope import checked_device
 from .targets import Target
 
@@ -28,35 +29,19 @@ class Cache(dict[Any, Any]):
         del dropped  # Its finalizer runs here, outside the lock.
 
 
-class Tree:
-    """Nested dicts that are emptied together when they have too many leaves between them."""
-
-    def __init__(self) -> None:
-        self.root: dict[Any, Any] = {}
-        self._leaves = 0
-
-    def with_room(self) -> dict[Any, Any]:
-        """The root, for adding one more leaf."""
-        self._leaves += 1
-        if self._leaves > CACHE_SIZE:
-            self._leaves = 1
-            self.root.clear()
-        return self.root
-
-
 class Context:
     """Runs eager calls, on `device` if one is given. Dropping it frees what they cached.
 
     Threads may share a context. Datasets made with it outlive it.
     """
 
-    __slots__ = ("__weakref__", "_device", "_plans", "_repeats", "_target", "_tree")
+    __slots__ = ("__weakref__", "_device", "_matchers", "_plans", "_repeats", "_target")
 
     def __init__(self, device: str | None = None) -> None:
         self._device = "" if device is None else checked_device(device, "Context")
         self._plans = Cache()
-        self._tree = Tree()
-        self._repeats = self._tree.root
+        self._repeats = Repeats(CACHE_SIZE)
+        self._matchers = self._repeats.matchers
         self._target = Target(WeakKeyDictionary())
 
     @property
@@ -68,7 +53,7 @@ class Context:
         """A context with the same caches."""
         view = object.__new__(Context)
         view._device, view._target = "", self._target
-        view._plans, view._tree, view._repeats = self._plans, self._tree, self._repeats
+        view._plans, view._repeats, view._matchers = self._plans, self._repeats, self._matchers
         return view
 
     def __repr__(self) -> str:

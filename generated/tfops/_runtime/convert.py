@@ -26,7 +26,7 @@ HANDLES = frozenset({RESOURCE, VARIANT})
 SCALARS = frozenset({bool, int, float, str, bytes})
 
 # The Python scalars that each dtype takes as they are: (type, dtype) -> (lowest, highest).
-_SCALAR_RANGES: dict[tuple[type, int], tuple[Any, Any]] = {
+_SCALAR_RANGES: dict[tuple[Any, int], tuple[Any, Any]] = {
     (bool, BOOL): (False, True),
     (int, INT32): (-(2**31), 2**31 - 1),
     (int, INT64): (-(2**63), 2**63 - 1),
@@ -41,6 +41,7 @@ _NATURAL: dict[str, int] = {
     "c": tf.complex128.as_datatype_enum,
     "S": STRING,
 }
+_ARRAY_KINDS: dict[str, Any] = dict.fromkeys("bBhHiIlLqQ", int) | dict.fromkeys("efd", float)
 _NUMPY = (np.ndarray, np.generic)
 _NUMERIC = {
     tf.as_dtype(name).as_datatype_enum: np.dtype(name)
@@ -89,8 +90,17 @@ def natural_dtype(value: Any) -> int:
 
 def to_array(value: Any, dtype: int) -> Array:
     """Converts `value`. Floats round to the nearest of `dtype`; any other change is an error."""
-    if type(value) is np.ndarray and value.dtype is _NUMERIC.get(dtype):
-        return value
+    if type(value) is np.ndarray:
+        if value.dtype is _NUMERIC.get(dtype):
+            return value
+        limits = _SCALAR_RANGES.get((_ARRAY_KINDS.get(value.dtype.char), dtype))
+        if (
+            limits
+            and value.size
+            and limits[0] <= value.min().item()
+            and value.max().item() <= limits[1]
+        ):
+            return value.astype(_NUMERIC[dtype])
     if is_ready_scalar(value, dtype):
         return np.array(value, _NUMERIC.get(dtype, object))
     target = tf.as_dtype(dtype)

@@ -7,7 +7,7 @@ from __future__ import annotations
 from contextlib import nullcontext
 from typing import Any, TypedDict
 
-from .elements import DATASET, Element, fits
+from .elements import DATASET, Element, copied, element_of, fits
 from .errors import blame, describe, wrong_type
 from .handles import dataset_element, find_tag, shielded
 from .hints import TensorLike, tf
@@ -25,7 +25,7 @@ class OutputAttrs(TypedDict):
 
 def element_spec(handle: TensorLike) -> Any:
     """The structure of what a dataset, iterator or optional handle holds, as tf.data states it."""
-    return _element(handle, "element_spec").spec
+    return copied(_element(handle, "element_spec").spec)
 
 
 def output_attrs(handle: TensorLike) -> OutputAttrs:
@@ -51,11 +51,11 @@ def to_dataset(handle: TensorLike, element_spec: Any = None) -> tf.data.Dataset[
         got = tag.kind if tag else describe(handle)
         raise TypeError(f"to_dataset: expected a dataset, got {got}")
     if element_spec is None:
-        element_spec = _element(given, "to_dataset").spec
+        element_spec = copied(_element(given, "to_dataset").spec)
     elif not all(isinstance(leaf, _tf.TypeSpec) for leaf in flatten(element_spec)):
         expected = "a tf.TypeSpec, or a tuple or dict of them, as element_spec"
         raise blame(wrong_type(expected, element_spec), "to_dataset")
-    elif (known := _known(given, "to_dataset")) and not fits(known, Element(element_spec)):
+    elif (known := _known(given, "to_dataset")) and not fits(known, element_of(element_spec)):
         raise TypeError(f"to_dataset: expected an element_spec like {known}, got {element_spec}")
     outside = isinstance(handle, SymbolicTensor) and graph_being_built() is None
     with handle.graph.as_default() if outside else nullcontext():

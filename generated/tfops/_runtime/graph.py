@@ -54,7 +54,7 @@ def build(
     if call.output:
         tag_outputs(created.outputs, call.output)
     if call.on_success:
-        call.on_success()
+        call.on_success(values, call.inputs)
     if not tf_private.recording_is_off() and created.outputs:
         recorded = op.gradient_attrs(call.attrs)
         with target.active():

@@ -4,19 +4,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
 from .attrs import UNSET
 from .convert import SCALARS
-from .elements import DATASET, ENCODED, Element, Tag, dense
+from .elements import DATASET, ENCODED, Element, Tag, dense, tag_of
 from .errors import blame
 from .handles import find_tag
 from .opdef import Held, Op
 from .targets import Target
-from .tf_private import EagerTensor, SymbolicTensor, Tensor, tf
+from .tf_private import Dims, EagerTensor, SymbolicTensor, Tensor, dims_of, tf
 
 _STATIC = "_opgen_static_value"
 _Result = TypeVar("_Result")
@@ -29,10 +29,13 @@ class Call:
     # What most calls never set is defined once, on the class.
     tags: dict[int, Tag] | None = None  # By `id` of the handle, for tf.data objects.
     layout: Any = None  # The structure of a nested input.
+    nested: tuple[int, ...] = ()  # The inputs whose values were flattened as structures.
+    adapters: Mapping[int, Callable[[Any], Any]] = {}  # By input: what was done to each item.
     list_types: tuple[int, ...] = ()  # Dtypes for the Python values in a list of mixed dtypes.
     is_fragile = False  # Whether an input dataset is; see `Tag`.
     output: Tag | None = None  # For `tag_outputs`.
-    on_success: Callable[[], None] | None = None
+    # It gets the caller's values and the tensors that they became.
+    on_success: Callable[[Sequence[Any], Sequence[Tensor]], None] | None = None
     repeatable = True  # False once the outcome depends on more than dtypes, tags and readings.
     reusable = True  # False if no later call can have the same attrs and functions.
 
@@ -45,7 +48,8 @@ class Call:
         self.target = target
         self.bound: dict[tuple[str, int], Any] = {}  # The functions, by attr and branch.
         self.readings: list[Reading] = []
-        self.keep: list[Any] = []  # What must live as long as the output.
+        self.keep: list[Any] = []  # What must live as long as the output, besides `functions`.
+        self.functions: list[Any] = []  # As given and as traced.
 
     def blame(self, error: Exception, name: str) -> Exception:
         role = "input" if name in self.op.input_index else "attr"
@@ -76,10 +80,13 @@ class Call:
         index = self.op.input_index.get(name)
         return missing if index is None else self.read(static_value, index)
 
+    def dims(self, name: str) -> Dims:
+        return self.read(_dims, self.op.input_index[name])
+
     def holds(self, handle: Tensor, name: str, kind: str = DATASET) -> Element | None:
         """What a handle given as input `name` holds, if that can be known."""
         if kind == ENCODED:
-            self.repeatable = False  # A repeated call looks for tags on handles only.
+            self.read(_own_tag, self.op.input_index[name])  # Unasked, only handles' are read.
         tag = self.tag(handle)
         if tag is None:
             return None
@@ -109,6 +116,14 @@ class Call:
         if types is UNSET or shapes is UNSET or not types or len(types) != len(shapes):
             return None
         return dense(types, shapes)
+
+
+def _own_tag(value: Any) -> Tag | None:
+    return None if type(value) in SCALARS else tag_of(value)
+
+
+def _dims(value: Any) -> Dims:
+    return () if type(value) in SCALARS else dims_of(value)
 
 
 def static_value(value: Any) -> Any:

@@ -11,6 +11,7 @@ from typing import Any, Generic, TypeAlias, TypeVar
 from .attrs import UNSET, Attr, declared_dtype
 from .convert import RESOURCE, VARIANT
 from .errors import blame
+from .keywords import Keywords
 from .libraries import Library
 from .tf_private import Tensor
 
@@ -77,6 +78,9 @@ class Op(Generic[Result]):
         self.resource_slots = [i for i, arg in enumerate(inputs) if arg.dtype in (0, RESOURCE)]
         self.has_list_inputs = any(arg.is_list for arg in inputs)
         self.has_refs = any(arg.is_ref for arg in (*inputs, *outputs))
+        self.given: Callable[..., Held] = self._hold_keywords
+        """Holds a shorthand's attr arguments, among which None means unset."""
+        self._keywords = Keywords(len(attrs), self._hold_keywords)
         # The same test by which TensorFlow decides not to cache an op's kernel.
         self.makes_dataset = [arg.dtype for arg in outputs] == [VARIANT] and bool(
             re.search(r"Dataset(V\d+)?$|^DatasetFromGraph$", name)
@@ -90,18 +94,15 @@ class Op(Generic[Result]):
         except (TypeError, ValueError) as error:
             raise blame(error, f"{self.name}: attr {attr.name!r}") from None
 
-    def given(self, *values: Any) -> Held:
-        """Holds a shorthand's attr arguments, among which None means unset."""
-        for value in values:
-            if value is not None:
-                break
-        else:
-            return self.unset
-        held = [*self.unset]
-        for index, value in enumerate(values):
-            if value is not None:
-                held[index] = self.hold(index, value)
-        return tuple(held)
+    def _hold_keywords(self, *values: Any) -> Held:
+        pairs = enumerate(values)
+        held = tuple([UNSET if value is None else self.hold(i, value) for i, value in pairs])
+        if held == self.unset:
+            held = self.unset
+        elif self.functions or self.tensor_attrs:  # Nothing here may keep those alive.
+            return held
+        self.given = self._keywords.learn(values, held) or self.given
+        return held
 
     def value(self, held: Sequence[Any], name: str) -> Any:
         """An attr's held value, or else its default, or else UNSET."""

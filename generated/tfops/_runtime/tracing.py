@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from . import tf_private
 from .convert import to_array
-from .elements import TAG, Element, Shapes, Tag, Types, compatible, dense, show_flat
+from .elements import TAG, Element, Shapes, Tag, Types, compatible, dense, element_of, show_flat
 from .errors import describe, dtype_names
 from .inputs import dtypes_of
 from .nested import lift_handles
@@ -112,7 +112,7 @@ def _as_it_is(function: Any, signature: Signature) -> Trace | None:
         if not plain:
             return None
     spec = tf_private.spec_of(result) if plain else _tensor_specs(function.outputs)
-    return Trace(_name(function), None, Element(spec), taken)
+    return Trace(_name(function), None, element_of(spec), taken)
 
 
 def _tensor_specs(tensors: list[Any]) -> tuple[Any, ...]:
@@ -161,7 +161,7 @@ def _trace(function: Any, signature: Signature, target: Target) -> Trace:
     with target.active():
         wrapper = tf_private.trace_data_function(body, name, specs)
     pending.clear()
-    return Trace(_name(wrapper), wrapper, Element(results[-1]), taken)
+    return Trace(_name(wrapper), wrapper, element_of(results[-1]), taken)
 
 
 def _count_extras(function: Any, own: int, extras: int) -> int:

@@ -8,7 +8,7 @@ from functools import reduce
 from .. import algebra
 from ..attrs import UNSET
 from ..convert import BOOL, INT32, INT64, VARIANT
-from ..elements import ENCODED, Element, dataset_of, dense, fits, remembered, scalars
+from ..elements import ENCODED, Element, dataset_of, dense, element_of, fits, remembered, scalars
 from ..functions import bind, bound_length, branches, missing_attr, returned_dataset
 from ..inputs import dtypes_of, infer
 from ..invocation import Call
@@ -189,7 +189,7 @@ def fastest_branch(call: Call) -> Element | None:
 
 @remembered
 def _each(element: Element) -> list[Element]:
-    return [Element(spec) for spec in flatten(element.spec)]
+    return [element_of(spec) for spec in flatten(element.spec)]
 
 
 def mapped_rows(call: Call) -> Element:

@@ -8,12 +8,12 @@ from typing import Any
 from ..algebra import common, unbatched
 from ..attrs import UNSET
 from ..convert import INT64, STRING
-from ..elements import Element, dense, remembered, scalars
+from ..elements import Element, dense, element_of, remembered, scalars
 from ..errors import dtype_names
 from ..inputs import as_list, dtypes_of
 from ..invocation import Call
 from ..nested import gathered, spread
-from ..tf_private import dims_of, flatten, tf
+from ..tf_private import flatten, tf
 
 
 def strings(call: Call) -> Element:
@@ -83,22 +83,21 @@ def items(call: Call) -> Element | None:
     name = call.op.inputs[0].name
     if not call.inputs[0]:
         return None
-    parts = [Element(spec) for spec in gathered(call, name).spec]
+    parts = [element_of(spec) for spec in gathered(call, name).spec]
     types = call.attr("output_types")
     if types is not UNSET and len(types) > len(parts[0].types):
         width, specs = len(types), flatten(tuple(part.spec for part in parts))
         if len(specs) % width:
             error = ValueError(f"expected a multiple of {width} tensors, got {len(specs)}")
             raise call.blame(error, name)
-        parts = [Element(tuple(specs[i : i + width])) for i in range(0, len(specs), width)]
+        parts = [element_of(tuple(specs[i : i + width])) for i in range(0, len(specs), width)]
     element: Element = call.about(name, reduce, common, parts)
     return element
 
 
 def sparse_slices(call: Call) -> Element:
-    call.repeatable = False
-    indices: Any = dims_of(call.tensor("indices")) or ()
-    shape: Any = dims_of(call.tensor("dense_shape")) or ()
+    indices: Any = call.dims("indices") or ()
+    shape: Any = call.dims("dense_shape") or ()
     rank = next((size - 1 for size in (*indices[1:2], *shape[:1]) if size), None)
     values = dtypes_of([call.tensor("values")])[0]
     return dense((INT64, values, INT64), ((None, rank), (None,), (rank,)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 from typing import Any
 
@@ -15,6 +15,7 @@ from ..elements import (
     Shapes,
     Tag,
     dataset_of,
+    element_of,
     fits,
     remembered,
     scalars,
@@ -108,8 +109,10 @@ def spread_padding(call: Call) -> None:
         index = call.op.input_index[name]
         if isinstance(call.values[index], Mapping):
             call.values[index] = flatten(call.values[index])
+            call.nested += (index,)
     index = call.op.input_index["padded_shapes"]
     call.values[index] = list(map(_sizes, call.about("padded_shapes", as_list, call.values[index])))
+    call.adapters = {index: _sizes}
     dataset = call.about("input_dataset", as_tensor, call.values[0])
     if isinstance(dataset, tf.data.Dataset):
         call.list_types = dataset_element(dataset).types
@@ -124,8 +127,12 @@ def _sizes(shape: Any) -> Any:
     return shape
 
 
+def _static_values(tensors: list[Tensor]) -> tuple[Any, ...]:
+    return tuple(map(static_value, tensors))
+
+
 def padded_batch(call: Call) -> Element | None:
-    call.repeatable = False
+    call.read(_static_values, call.op.input_index["padded_shapes"])
     padded = tuple(
         [static_shape(call, shape, "padded_shapes") for shape in call.tensor("padded_shapes")]
     )
@@ -166,7 +173,7 @@ def static_shape(call: Call, tensor: Tensor, name: str) -> Dims:
 
 
 def sparse_batch(call: Call) -> Element | None:
-    call.repeatable = False
+    call.static("row_shape")
     return derived(call, _sparse_rows, static_shape(call, call.tensor("row_shape"), "row_shape"))
 
 
@@ -174,7 +181,7 @@ def sparse_batch(call: Call) -> Element | None:
 def _sparse_rows(source: Element, row: Dims) -> Element:
     if len(source.types) != 1 or not source.is_dense:
         raise TypeError(f"expected elements of one dense tensor, got {source}")
-    return Element(tf.SparseTensorSpec(None if row is None else (None, *row), source.types[0]))
+    return element_of(tf.SparseTensorSpec(None if row is None else (None, *row), source.types[0]))
 
 
 def unique(call: Call) -> Element | None:
@@ -245,7 +252,6 @@ def concatenated(call: Call) -> Element | None:
 
 def initializes(call: Call) -> None:
     """Checks an iterator against its dataset, whose structure it then takes on."""
-    call.repeatable = False
     handle, name = call.inputs[1], call.op.inputs[1].name
     source, declared = call.source(), call.holds(handle, name, ITERATOR)
     if source and declared:
@@ -253,6 +259,10 @@ def initializes(call: Call) -> None:
             raise call.blame(TypeError(f"expected an iterator of {source}, got {declared}"), name)
         # Another dataset may follow, so the shapes stay as loose as they were declared.
         source = source.with_shapes(declared.shapes)
-    # Not `call.keep`: that has what the iterator kept for its last dataset too.
-    keep = [call.values[0]] if call.target.graph is None else None
-    call.on_success = lambda: set_tag(handle, Tag(ITERATOR, source or declared), keep)
+    tag, is_eager = Tag(ITERATOR, source or declared), call.target.graph is None
+
+    def retag(values: Sequence[Any], tensors: Sequence[Tensor]) -> None:
+        # Not `call.keep`: that has what the iterator kept for its last dataset too.
+        set_tag(tensors[1], tag, [values[0]] if is_eager else None)
+
+    call.on_success = retag

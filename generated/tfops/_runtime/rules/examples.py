@@ -8,7 +8,7 @@ from typing import Any
 
 from ..attrs import UNSET
 from ..convert import STRING
-from ..elements import Element, compatible, remembered
+from ..elements import Element, compatible, element_of, remembered
 from ..inputs import dtypes_of
 from ..invocation import Call
 from ..tf_private import tf
@@ -51,4 +51,4 @@ def _features(size: int | None, dense: Any, sparse: Any, ragged: Any) -> Element
     specs |= {key: tf.RaggedTensorSpec([size, None], t, 1, splits) for key, t, splits in ragged}
     if len(specs) != len(dense) + len(sparse) + len(ragged):
         raise ValueError("expected each key once among the dense, sparse and ragged keys")
-    return Element({key.decode("utf-8", "surrogateescape"): spec for key, spec in specs.items()})
+    return element_of({key.decode("utf-8", "surrogateescape"): spec for key, spec in specs.items()})

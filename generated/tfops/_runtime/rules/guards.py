@@ -10,7 +10,7 @@ from typing import Any
 from ..attrs import UNSET
 from ..elements import scalars
 from ..invocation import Call
-from ..tf_private import dims_of, tf
+from ..tf_private import tf
 from .transforms import expect_source
 
 Guard = Callable[[Call], None]
@@ -18,9 +18,8 @@ Guard = Callable[[Call], None]
 
 def ranks(**expected: int) -> Guard:
     def guard(call: Call) -> None:
-        call.repeatable = False
         for name, rank in expected.items():
-            dims = dims_of(call.tensor(name))
+            dims = call.dims(name)
             if dims is not None and len(dims) != rank:
                 error = ValueError(f"expected a tensor of rank {rank}, got shape {list(dims)}")
                 raise call.blame(error, name)
