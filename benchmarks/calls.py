@@ -29,6 +29,11 @@ def dataset_calls() -> Iterator[Row]:
     wide = [tf.zeros([1000, 100]) for _ in range(50)]
     wide_attrs = {"output_types": [tf.float32] * 50, "output_shapes": [[None, 100]] * 50}
     wide_source = eager.tensor_slice_dataset(wide)
+    variable, rows, dataset = tf.Variable(np.int64(1)), np.zeros([100, 4], np.float32), D.range(9)
+    shift = tf.function(lambda x: x + variable)
+    step = tf.function(lambda state, x: (state + x, state))
+    shifted, stepped = shift.get_concrete_function(INT64), step.get_concrete_function(INT64, INT64)
+    variant, zero = tf.data.experimental.to_variant, tf.constant(0, tf.int64)
     calls: dict[str, tuple[Call, Call]] = {
         "`BatchDatasetV2`, builder": (
             lambda i: batch.call(ctx, source, i + 1, False),
@@ -81,9 +86,46 @@ def dataset_calls() -> Iterator[Row]:
             lambda i: eager.map_dataset(source, f=double),
             lambda i: raw.MapDataset(input_dataset=source, other_arguments=[], f=double, **SCALARS),
         ),
+        "`MapDataset`, `tf.function` with a variable": (
+            lambda i: eager.map_dataset(source, f=shift),
+            lambda i: raw.MapDataset(
+                input_dataset=source, other_arguments=shifted.captured_inputs, f=shifted, **SCALARS
+            ),
+        ),
+        "`ScanDataset`, `tf.function`": (
+            lambda i: eager.scan_dataset(source, [zero], f=step),
+            lambda i: raw.ScanDataset(
+                input_dataset=source, initial_state=[zero], other_arguments=[], f=stepped, **SCALARS
+            ),
+        ),
+        "`TensorSliceDataset`, dict of arrays": (
+            lambda i: eager.tensor_slice_dataset({"x": rows, "y": rows}),
+            lambda i: raw.TensorSliceDataset(components=[rows, rows], output_shapes=[[4]] * 2),
+        ),
+        "`TakeDataset`, from a `tf.data.Dataset`": (
+            lambda i: eager.take_dataset(dataset, i),
+            lambda i: raw.TakeDataset(input_dataset=variant(dataset), count=i, **SCALARS),
+        ),
+        "`PaddedBatchDatasetV2`": (
+            lambda i: eager.padded_batch_dataset_v2(source, i + 1, [[]], [0], False),
+            lambda i: raw.PaddedBatchDatasetV2(
+                input_dataset=source,
+                batch_size=i + 1,
+                padded_shapes=[[]],
+                padding_values=[zero],
+                drop_remainder=False,
+                output_shapes=[[None]],
+            ),
+        ),
+        "`OptimizeDataset`": (
+            lambda i: eager.optimize_dataset(source, ["noop_elimination"]),
+            lambda i: raw.OptimizeDataset(
+                input_dataset=source, optimizations=["noop_elimination"], **SCALARS
+            ),
+        ),
     }
     for name, (ours, peer) in calls.items():
-        yield pair(f"Repeated {name}", ours, peer, 8, 400)
+        yield pair(f"Repeated {name}", ours, peer, 8, 200)
     fresh = itertools.count(1)
     yield pair(
         "First call of a dataset op",
@@ -96,27 +138,38 @@ def dataset_calls() -> Iterator[Row]:
     )
 
 
-def cheap_calls() -> Iterator[Row]:
-    ctx, iterator = Context(), iter(D.range(10**12))
+def iterator_calls(label: str, dataset: Any) -> Iterator[Row]:
+    ctx, get_next, iterator = Context(), eager.IteratorGetNext(), iter(dataset)
     handle = eager.anonymous_iterator_v3(**SCALARS)
-    eager.make_iterator(D.range(10**12), handle)
-    get_next, add = eager.IteratorGetNext(), eager.AddV2()
+    eager.make_iterator(dataset, handle)
+    peers: list[tuple[str, Call, float]] = [
+        ("", lambda i: raw.IteratorGetNext(iterator=handle, **SCALARS), 1.2),
+        (", against `next(iterator)`", lambda i: next(iterator), 2.4),
+    ]
+    for against, peer, goal in peers:
+        name = f"`IteratorGetNext`{label}{against}"
+        yield pair(name, lambda i: get_next.call(ctx, handle), peer, goal, 1000)
+
+
+def taped(call: Call, tensor: Any, count: int) -> Callable[[], Job]:
+    def job() -> None:
+        with tf.GradientTape() as tape:
+            tape.watch(tensor)
+            for index in range(count):
+                call(index)
+
+    return lambda: job
+
+
+def cheap_calls() -> Iterator[Row]:
+    untuned = tf.data.Options()
+    untuned.autotune.enabled = False
+    yield from iterator_calls("", D.range(10**12))
+    yield from iterator_calls(", autotuning off", D.range(10**12).with_options(untuned))
+    ctx, add = Context(), eager.AddV2()
     x, m, many = tf.ones([4]), tf.ones([4, 4]), [tf.ones([4]) for _ in range(100)]
     variable, array, numbers = tf.Variable(x), np.ones(4, np.float32), list(range(10_000))
-
-    def ours(_: int) -> object:
-        return get_next.call(ctx, handle)
-
-    yield pair(
-        "`IteratorGetNext`",
-        ours,
-        lambda i: raw.IteratorGetNext(iterator=handle, **SCALARS),
-        1.2,
-        3000,
-    )
-    yield pair(
-        "`IteratorGetNext` against `next(iterator)`", ours, lambda i: next(iterator), 2.4, 3000
-    )
+    image, double = tf.ones([1, 4, 4, 1]), tf.function(lambda x: x * 2).get_concrete_function(x)
     calls: dict[str, tuple[Call, Call]] = {
         "`AddV2`, builder": (lambda i: add.call(ctx, x, x), lambda i: raw.AddV2(x=x, y=x)),
         "`AddV2`, shorthand": (lambda i: eager.add_v2(x, x), lambda i: raw.AddV2(x=x, y=x)),
@@ -141,13 +194,32 @@ def cheap_calls() -> Iterator[Row]:
             lambda i: eager.mat_mul(m, m, transpose_a=True),
             lambda i: raw.MatMul(a=m, b=m, transpose_a=True),
         ),
+        "`MaxPool`, list attrs": (
+            lambda i: eager.max_pool(image, ksize=[1, 2, 2, 1], strides=[1] * 4, padding="SAME"),
+            lambda i: raw.MaxPool(input=image, ksize=[1, 2, 2, 1], strides=[1] * 4, padding="SAME"),
+        ),
+        "`Split`": (
+            lambda i: eager.split(0, x, num_split=2),
+            lambda i: raw.Split(axis=0, value=x, num_split=2),
+        ),
+        "`NoOp`": (lambda i: eager.no_op(), lambda i: raw.NoOp()),
+        "`OptionalFromValue`": (
+            lambda i: eager.optional_from_value([x]),
+            lambda i: raw.OptionalFromValue(components=[x]),
+        ),
+        "`PartitionedCall`": (
+            lambda i: eager.partitioned_call([x], f=double),
+            lambda i: raw.PartitionedCall(args=[x], Tout=[tf.float32], f=double),
+        ),
         "`Reshape`, Python list": (
             lambda i: eager.reshape(x, [2, 2]),
             lambda i: raw.Reshape(tensor=x, shape=[2, 2]),
         ),
     }
     for name, (mine, peer) in calls.items():
-        yield pair(name, mine, peer, 1, 2000)
+        yield pair(name, mine, peer, 1, 1000)
+    mine, peer = (taped(call, x, 1000) for call in calls["`AddV2`, shorthand"])
+    yield Row("`AddV2`, recorded on a tape", mine, peer, 1, 1000)
     yield pair(
         "`Identity`, list of 10,000",
         lambda i: eager.identity(numbers),

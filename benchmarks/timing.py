@@ -20,7 +20,7 @@ class Row:
     peer: Callable[[], Job]
     goal: float
     count: int = 1
-    rounds: int = 9
+    rounds: int = 15
 
 
 def seconds(prepare: Callable[[], Job]) -> float:

@@ -5,7 +5,6 @@ A checked value is held in a small hashable form, so that builders compare and k
 
 from __future__ import annotations
 
-import inspect
 import math
 import numbers
 import struct
@@ -13,6 +12,7 @@ import weakref
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from types import MethodType
 from typing import Any
 
 import numpy as np
@@ -36,7 +36,7 @@ class FunctionRef:
         self._identity: object = id(function)
         if isinstance(function, str):
             self._identity = function
-        elif inspect.ismethod(function):
+        elif type(function) is MethodType:
             self._identity = (id(function.__self__), id(function.__func__))
 
     def __eq__(self, other: object) -> bool:

@@ -24,23 +24,25 @@ def call(
 ) -> Result:
     """Runs `op` with `values` as its inputs, on `device` if one is given.
 
-    Some ops take only ten microseconds, so each line on the way to a repeated call counts.
+    Some ops take only ten microseconds, so each step on the way to a repeated call counts.
+    TensorFlow notes the line of every frame, which takes longer the further down that line is.
     """
     if ctx is None:
         ctx = _default_context
-    elif type(ctx) is not Context and not isinstance(ctx, Context):
+    if isinstance(ctx, Context) and not (device or ctx._device):
+        match = ctx._matchers.get(op)
+        if match and (found := match(values, held)):
+            try:
+                return found[0](found[1])  # type: ignore[no-any-return]
+            except Unsuited:
+                pass
+            except OpError as error:
+                raise _find_mistake(op, ctx, values, held) or error from None
+    if not isinstance(ctx, Context):
         raise blame(wrong_type("a Context as the first argument", ctx), op.name)
     if device or ctx._device:
         with tf.device(device or ctx._device):
             return call(op, ctx._without_device(), values, held)
-    match = ctx._matchers.get(op)
-    if match is not None:
-        try:
-            return match(values, held)  # type: ignore[no-any-return]
-        except Unsuited:
-            pass
-        except OpError as error:
-            raise _find_mistake(op, ctx, values, held) or error from None
     return _bind_and_run(op, ctx, values, held)  # type: ignore[no-any-return]
 
 

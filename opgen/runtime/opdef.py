@@ -78,7 +78,7 @@ class Op(Generic[Result]):
         self.has_refs = any(arg.is_ref for arg in (*inputs, *outputs))
         self.given: Callable[..., Held] = self._hold_keywords
         """Holds a shorthand's attr arguments, among which None means unset."""
-        self._keywords = Keywords(len(attrs), self._hold_keywords)
+        self._keywords = Keywords(attrs, self.hold, self._hold_keywords)
         # The same test by which TensorFlow decides not to cache an op's kernel.
         self.makes_dataset = [arg.dtype for arg in outputs] == [VARIANT] and bool(
             re.search(r"Dataset(V\d+)?$|^DatasetFromGraph$", name)
@@ -95,10 +95,7 @@ class Op(Generic[Result]):
     def _hold_keywords(self, *values: Any) -> Held:
         pairs = enumerate(values)
         held = tuple([UNSET if value is None else self.hold(i, value) for i, value in pairs])
-        if held == self.unset:
-            held = self.unset
-        elif self.functions or self.tensor_attrs:  # Nothing here may keep those alive.
-            return held
+        held = self.unset if held == self.unset else held
         self.given = self._keywords.learn(values, held) or self.given
         return held
 

@@ -28,7 +28,7 @@ _UNFIT = (AttributeError, TypeError, ValueError, Unsuited)
 
 class _Known(NamedTuple):
     case: Case
-    runners: dict[Any, Callable[..., Any]]  # By key.
+    runners: dict[Any, Runner]  # By key.
     has_long_lists: bool
 
 
@@ -37,7 +37,7 @@ class Repeats:
 
     def __init__(self, size: int) -> None:
         self.matchers: dict[Op[Any], Callable[[Sequence[Any], Held], Any]] = {}
-        """For each op: what runs a call, or raises `Unsuited` before running anything."""
+        """For each op: what finds a call's runner and that runner's argument, or else None."""
         self._forms: dict[Op[Any], dict[Any, _Known]] = {}
         self._size, self._count = size, 0
         self._lock = threading.RLock()
@@ -47,7 +47,7 @@ class Repeats:
         op = call.op
         try:
             form = Form(call, values)
-            runner, arguments = _runner(call, form, plan)
+            runner, argument = _runner(call, form, plan)
         except Unrepeatable:
             return
         if call.held is op.unset:
@@ -64,38 +64,38 @@ class Repeats:
                 self._count = 1
                 self.matchers.clear()
                 self._forms.clear()
-            if known := self._known(op, form, arguments):
+            if known := self._known(op, form, argument):
                 known.runners[form.key[0] if len(form.key) == 1 else tuple(form.key)] = runner
             else:
                 self._count -= 1
 
-    def _known(self, op: Op[Any], form: Form, arguments: str) -> _Known | None:
+    def _known(self, op: Op[Any], form: Form, argument: str) -> _Known | None:
         """The form as it was filed before, or is now. None if the op has no room for it."""
         forms = self._forms.setdefault(op, {})
-        identity = (arguments, *form.tests, *form.steps, *form.key_sources, *form.objects)
+        identity = (argument, *form.tests, *form.steps, *form.key_sources, *form.objects)
         if identity not in forms and len(forms) < _MAX_FORMS:
-            runners: dict[Any, Callable[..., Any]] = {}
-            forms[identity] = _Known(_case(form, runners, arguments), runners, form.has_long_lists)
+            runners: dict[Any, Runner] = {}
+            forms[identity] = _Known(_case(form, runners, argument), runners, form.has_long_lists)
             self.matchers[op] = _matcher(op, list(forms.values()))
         return forms.get(identity)
 
 
-def _runner(call: Call, form: Form, plan: Plan) -> tuple[Callable[..., Any], str]:
-    """What carries out a repeat, and the source of its arguments."""
+def _runner(call: Call, form: Form, plan: Plan) -> tuple[Runner, str]:
+    """What carries out a repeat, and the source of its argument."""
     if form.has_variables:
         if (run := plan.variable_runner()) is None:
             raise Unrepeatable
-        return run, f"[{', '.join(form.grouped)}]"
+        return run, f"({', '.join(form.grouped)},)"
     tensors = f"[{', '.join(form.tensors)}]"
     if call.output or call.on_success or call.functions:
         return (
             _with_steps(plan.run, call, form.counts),
-            f"{tensors}, [{', '.join(form.owners)}], values",
+            f"({tensors}, [{', '.join(form.owners)}], values)",
         )
     return plan.run, tensors
 
 
-def _case(form: Form, runners: object, arguments: str) -> Case:
+def _case(form: Form, runners: object, argument: str) -> Case:
     case = Case()
     case.tests, case.objects = form.tests, form.objects[:]
     case.body = [
@@ -105,27 +105,27 @@ def _case(form: Form, runners: object, arguments: str) -> Case:
         f"except {case.name(_UNFIT)}:",
         " run = None",
         "if run is not None:",
-        f" return run({arguments})",
+        f" return run, {argument}",
     ]
     return case
 
 
 def _matcher(op: Op[Any], forms: list[_Known]) -> Callable[..., Any]:
-    first, last = Case(), Case()
+    first = Case()
     first.body.append(f"[{', '.join(f'v{index}' for index in range(len(op.inputs)))}] = values")
-    last.body.append(f"raise {last.name(Unsuited)}")
     # A long list is taken for tensors by its first item, so exact forms go before it.
     forms.sort(key=lambda known: known.has_long_lists)
-    return compiled("values, held", [first, *[known.case for known in forms], last])
+    return compiled("values, held", [first, *[known.case for known in forms]])
 
 
-def _with_steps(run: Runner, call: Call, counts: list[int]) -> Callable[..., Any]:
+def _with_steps(run: Runner, call: Call, counts: list[int]) -> Runner:
     """Adds the wiring of captured tensors before `run`, and the tagging of handles after it."""
     output, on_success, keeps = call.output, call.on_success, bool(call.keep or call.functions)
     functions = [weakref.ref(function) for function in call.functions]
     captures = find_captures(call, counts)
 
-    def repeat(tensors: list[Tensor], keep: list[Any], values: Sequence[Any]) -> Any:
+    def repeat(argument: tuple[list[Tensor], list[Any], Sequence[Any]]) -> Any:
+        tensors, keep, values = argument
         for reference in functions:
             keep.append(function := reference())
             if function is None:

@@ -213,9 +213,7 @@ def quick_runner(
     attrs = tuple(item if index % 2 else item.encode() for index, item in enumerate(callee.attrs))
 
     def run(tensors: list[Tensor]) -> Any:
-        if not state.is_eager:
-            raise Unsuited
-        if _execute.execute is _plain_execute and _context._context is context:
+        if state.is_eager and _execute.execute is _plain_execute and _context._context is context:
             try:
                 outputs = execute(handle, device or state.device_name, name, tensors, attrs, count)
             except TypeError:  # One of `tensors` is none.
@@ -225,9 +223,9 @@ def quick_runner(
                     raise
             else:
                 if not recording_is_off() and count:
-                    record(op_name, tensors, op_attrs, outputs, None)
-                return outputs[0] if pack is None else pack(outputs)
-        if not {EagerTensor}.issuperset(map(type, tensors)):
+                    record(op_name, tensors, op_attrs, outputs[:], None)
+                return outputs[0] if pack is None else outputs if pack is list else pack(outputs)
+        if eager_device() is None or not {EagerTensor}.issuperset(map(type, tensors)):
             raise Unsuited
         return otherwise(tensors)
 
@@ -240,13 +238,14 @@ def variable_runner(name: str, attrs: tuple[Any, ...], result: Callable[..., Any
     The runner takes a tensor, a variable or a list of them for each input, and infers what attrs
     it can from them. `result` makes a named tuple of several outputs.
     """
+    context, execute = _context._context, _tfe.TFE_Py_FastPathExecute
+    state, head = context._thread_local_data, (context, name, None)
 
-    def run(inputs: list[Any]) -> Any:
-        context = _context._context
-        if not context._thread_local_data.is_eager:
+    def run(inputs: tuple[Any, ...]) -> Any:
+        if not state.is_eager or _context._context is not context:
             raise Unsuited
         try:
-            outputs = _tfe.TFE_Py_FastPathExecute(context, name, None, *inputs, *attrs)
+            outputs = execute(*head + inputs + attrs)
         except _core._FallbackException:
             raise Unsuited from None
         except _core._NotOkStatusException as error:

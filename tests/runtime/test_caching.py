@@ -149,12 +149,28 @@ def test_threads_share_a_context_while_its_cache_turns_over(monkeypatch):
 def test_a_dropped_context_frees_its_functions_but_not_its_datasets():
     before, ctx = our_functions(), Context()
     builder = eager.MapDataset().f(tf.function(lambda x: x + 1))
-    handles = [builder.call(ctx, eager.range_dataset(0, 2, 1, ctx=ctx)) for _ in range(WARM)]
+    numbers = eager.RangeDataset().output_types([tf.int16])  # Attrs that no other context has.
+    handles = [builder.call(ctx, numbers.call(ctx, 0, 2, 1)) for _ in range(WARM)]
     added = our_functions() - before
     assert len(added) == 2
     del ctx
     assert not our_functions() & added
     assert [read(handle) for handle in handles] == [[1, 2]] * WARM
+
+
+def test_a_function_that_two_contexts_share_outlasts_either():
+    before, contexts = our_functions(), [Context(), Context()]
+    numbers = eager.RangeDataset().output_types([tf.uint16])
+    for index in range(2 * WARM):
+        numbers.call(contexts[index % 2], 0, 2, 1)
+    shared = our_functions() - before
+    assert len(shared) == 1
+    del contexts[0]
+    tf.random.set_seed(None)  # It empties TensorFlow's cache of kernels.
+    assert shared <= our_functions()
+    assert read(numbers.call(contexts[0], 0, 2, 1)) == [0, 1]
+    del contexts[0]
+    assert not shared & our_functions()
 
 
 def test_no_cache_keeps_a_function_a_variable_or_a_graph_alive():

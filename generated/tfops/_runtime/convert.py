@@ -6,6 +6,7 @@ from __future__ import annotations
 
 import math
 import os
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,7 @@ HANDLES = frozenset({RESOURCE, VARIANT})
 SCALARS = frozenset({bool, int, float, str, bytes})
 
 # The Python scalars that each dtype takes as they are: (type, dtype) -> (lowest, highest).
-_SCALAR_RANGES: dict[tuple[Any, int], tuple[Any, Any]] = {
+_SCALAR_RANGES: dict[tuple[type, int], tuple[Any, Any]] = {
     (bool, BOOL): (False, True),
     (int, INT32): (-(2**31), 2**31 - 1),
     (int, INT64): (-(2**63), 2**63 - 1),
@@ -41,9 +42,12 @@ _NATURAL: dict[str, int] = {
     "c": tf.complex128.as_datatype_enum,
     "S": STRING,
 }
-_ARRAY_KINDS: dict[str, Any] = dict.fromkeys("bBhHiIlLqQ", int) | dict.fromkeys("efd", float)
+_USUAL: dict[type, int] = {bool: BOOL, int: INT32, float: FLOAT32, str: STRING, bytes: STRING}
+_LISTS = (list, tuple)
+_MAX_RANK = 8  # Of the lists that are converted the quick way.
+_SMALL_ARRAY = 128  # Up to this size, Python finds the least and the greatest item sooner.
 _NUMPY = (np.ndarray, np.generic)
-_NUMERIC = {
+NUMERIC = {
     tf.as_dtype(name).as_datatype_enum: np.dtype(name)
     for name in ("bool", "uint8", "int32", "int64", "float32", "float64")
 }
@@ -62,12 +66,30 @@ def is_ready_scalar(value: Any, dtype: int) -> bool:
 
 
 def is_ready_list(value: Any, dtype: int) -> bool:
-    """Whether `value` is a flat list of one type of such scalars."""
-    if type(value) not in (list, tuple) or len(set(map(type, value))) != 1:
+    """Whether `value` is a list, or equally long lists, of one type of such scalars."""
+    return _are_ready(_plain_items(value), dtype)
+
+
+def _plain_items(value: Any) -> Sequence[Any]:
+    """The items of a rectangular nest of lists, if they are of one type. Otherwise none."""
+    items: Sequence[Any] = value if type(value) in _LISTS else ()
+    for _ in range(_MAX_RANK):
+        if len(set(map(type, items))) != 1:
+            break
+        if type(items[0]) not in _LISTS:
+            return items
+        if len(set(map(len, items))) != 1:
+            break
+        items = [item for row in items for item in row]
+    return ()
+
+
+def _are_ready(items: Sequence[Any], dtype: int) -> bool:
+    if not items or not is_ready_scalar(items[0], dtype):
         return False
-    if not is_ready_scalar(value[0], dtype):
-        return False
-    return is_ready_scalar(min(value), dtype) and is_ready_scalar(max(value), dtype)
+    return dtype == STRING or (
+        is_ready_scalar(min(items), dtype) and is_ready_scalar(max(items), dtype)
+    )
 
 
 def has_own_dtype(value: object) -> bool:
@@ -76,10 +98,10 @@ def has_own_dtype(value: object) -> bool:
 
 def natural_dtype(value: Any) -> int:
     """The dtype that `tf.constant` gives the value."""
-    if type(value) in SCALARS and type(value) is not int:
-        return _NATURAL[_item_kind(type(value), value)]
-    if is_ready_scalar(value, INT32) or is_ready_list(value, INT32):
-        return INT32
+    items = (value,) if type(value) in SCALARS else _plain_items(value)
+    usual = _USUAL.get(type(items[0]), 0) if items else 0
+    if usual and (usual != INT32 or _are_ready(items, INT32)):
+        return usual
     array, kind = _as_array(value)
     if kind != "S" and (own := _numpy_dtypes(value)):
         return int(tf.as_dtype(np.result_type(*own)).as_datatype_enum)
@@ -90,19 +112,12 @@ def natural_dtype(value: Any) -> int:
 
 def to_array(value: Any, dtype: int) -> Array:
     """Converts `value`. Floats round to the nearest of `dtype`; any other change is an error."""
-    if type(value) is np.ndarray:
-        if value.dtype is _NUMERIC.get(dtype):
-            return value
-        limits = _SCALAR_RANGES.get((_ARRAY_KINDS.get(value.dtype.char), dtype))
-        if (
-            limits
-            and value.size
-            and limits[0] <= value.min().item()
-            and value.max().item() <= limits[1]
-        ):
-            return value.astype(_NUMERIC[dtype])
+    if isinstance(value, os.PathLike) and dtype == STRING:
+        return np.array(os.fspath(value), object)
     if is_ready_scalar(value, dtype):
-        return np.array(value, _NUMERIC.get(dtype, object))
+        return np.array(value, NUMERIC.get(dtype, object))
+    if (ready := _ready_array(value, dtype)) is not None:
+        return ready
     target = tf.as_dtype(dtype)
     if dtype in HANDLES:
         raise wrong_type(f"a {target.name} tensor", value)
@@ -129,6 +144,22 @@ def to_array(value: Any, dtype: int) -> Array:
             if lost:
                 raise ValueError(f"{target.name} cannot hold {describe(value)}")
     return result
+
+
+def _ready_array(value: Any, dtype: int) -> Array | None:
+    """The quick way for empty lists and for NumPy's numbers, where they plainly fit."""
+    storage = NUMERIC.get(dtype)
+    if type(value) in _LISTS and not value and (storage is not None or dtype == STRING):
+        return np.empty(0, object if storage is None else storage)
+    if storage is None or not (type(value) is np.ndarray or isinstance(value, np.number)):
+        return None
+    array: Array = np.asarray(value)
+    if array.dtype is storage:
+        return array
+    if array.dtype.kind not in "iuf" or not array.size:
+        return None
+    extremes = array if array.size <= _SMALL_ARRAY else np.array([array.min(), array.max()])
+    return array.astype(storage) if _are_ready(extremes.ravel().tolist(), dtype) else None
 
 
 def _as_array(value: Any) -> tuple[Array, str]:

@@ -19,7 +19,7 @@ from typing import Any
 
 from . import tf_private
 from .convert import HANDLES, RESOURCE, SCALARS, has_own_dtype, natural_dtype
-from .elements import tag_of
+from .elements import TAG, tag_of
 from .handles import dataset_element
 from .invocation import Call
 from .matching import Case
@@ -72,7 +72,9 @@ class Form(Case):
         self.key.append(value)
 
     def read(self, reader: Callable[[Any], Any], source: str, value: Any) -> None:
-        self.add_key(self.apply(reader, source), reader(value))
+        result = reader(value)
+        is_tagged = reader is tag_of and result  # An attribute is quick to read if it is there.
+        self.add_key(f"{source}.{TAG}" if is_tagged else self.apply(reader, source), result)
 
     def _input(self, index: int, arg: Arg) -> tuple[str, Any]:
         """Describes one input. Gives the source and the value of what it is converted to."""
@@ -220,7 +222,9 @@ def _own_dtype(value: Any) -> Any:
     """Tells apart the values that would be given different dtypes if nothing else decided."""
     if has_own_dtype(value) and value.dtype.char != "O":
         return value.dtype.char
+    if isinstance(value, (list, tuple)) and not value:
+        return "empty"
     try:
-        return natural_dtype(value), isinstance(value, (list, tuple)) and not value
+        return natural_dtype(value)
     except (TypeError, ValueError):
         return None

@@ -4,11 +4,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
+from .attrs import UNSET, Attr
 from .matching import Case, compiled
 from .tf_private import tf
 
@@ -20,31 +21,54 @@ _IMMUTABLE = (type(None), bool, float, type, tf.DType, tf.TensorShape, np.dtype,
 
 
 class Keywords:
-    """Learns the attr values that one op is given twice."""
+    """Learns the attr values that one op is given twice.
 
-    def __init__(self, count: int, check: Callable[..., Any]) -> None:
-        self._names = [f"a{index}" for index in range(count)]
-        self._check = check
+    `hold` checks one value, by its position. `check` checks them all.
+    """
+
+    def __init__(
+        self, attrs: Sequence[Attr], hold: Callable[[int, Any], Any], check: Callable[..., Any]
+    ) -> None:
+        self._names = [f"a{index}" for index in range(len(attrs))]
+        # Nothing here may keep a function or a tensor alive, so those are held anew each time.
+        self._fleeting = [
+            i for i, attr in enumerate(attrs) if attr.kind.field in ("func", "tensor")
+        ]
+        self._hold, self._check = hold, check
         self._cases: list[Case] = []
         self._seen: dict[int, int] = {}
 
-    def learn(self, values: tuple[Any, ...], held: Any) -> Callable[..., Any] | None:
+    def learn(self, values: tuple[Any, ...], held: tuple[Any, ...]) -> Callable[..., Any] | None:
         """A stand-in for `check` that also knows `values`, if they are now worth knowing."""
         if len(self._cases) >= _MAX_CASES:
             return None
         if len(self._seen) >= _MAX_SEEN:
             self._seen.clear()
-        key = hash(held)
+        fleeting = [index for index in self._fleeting if held[index] is not UNSET]
+        key = hash(tuple([None if i in fleeting else item for i, item in enumerate(held)]))
         self._seen[key] = count = self._seen.get(key, 0) + 1
-        if count != 2:
+        case = self._case(values, held, fleeting) if count == 2 else None
+        if case is None:
             return None
-        case, otherwise, parameters = Case(), Case(), ", ".join(self._names)
-        if not all(_expect(case, *pair) for pair in zip(self._names, values, strict=True)):
-            return None
-        case.body.append(f"return {case.name(held)}")
-        otherwise.body.append(f"return {otherwise.apply(self._check, parameters)}")
         self._cases.append(case)
+        otherwise, parameters = Case(), ", ".join(self._names)
+        otherwise.body.append(f"return {otherwise.apply(self._check, parameters)}")
         return compiled(parameters, [*self._cases, otherwise])
+
+    def _case(self, values: Sequence[Any], held: Sequence[Any], fleeting: list[int]) -> Case | None:
+        case, results = Case(), []
+        for index, source in enumerate(self._names):
+            if index in fleeting:
+                case.tests.append(f"{source} is not None")
+                results.append(case.apply(self._hold, index, source))
+            elif _expect(case, source, values[index]):
+                results.append(case.name(held[index]))
+            else:
+                return None
+        case.body.append(
+            f"return {', '.join(results)}," if fleeting else f"return {case.name(held)}"
+        )
+        return case
 
 
 def _expect(case: Case, source: str, value: Any) -> bool:

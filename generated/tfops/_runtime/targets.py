@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from . import tf_private
-from .convert import HANDLES, STRING, is_ready_list, to_array
+from .convert import HANDLES, NUMERIC, STRING, is_ready_list, to_array
 from .elements import TAG
 from .errors import describe
 from .handles import find_tag, serialized_dataset
@@ -45,7 +45,9 @@ def _eager_float(value: float, dtype: int) -> Tensor:
 
 def _eager_array(value: Any, dtype: int) -> Tensor:
     # A tensor may share an array's memory, and the caller may go on changing the array.
-    array = to_array(value, dtype)
+    array = value
+    if type(value) is not np.ndarray or value.dtype is not NUMERIC.get(dtype):
+        array = to_array(value, dtype)
     if array.nbytes < _LARGE_ARRAY or array.dtype.hasobject:
         return EagerTensor(array.copy(), None, dtype)
     # TensorFlow would copy the copy, unless that is aligned as its own buffers are.
