@@ -280,8 +280,39 @@ def graph_building() -> Iterator[Row]:
             3,
         ),
     }
-    for (name, (ours, peer, goal)), count in itertools.product(calls.items(), (100, 10_000)):
-        rounds = 15 if count == 100 else 3
+    double = tf.function(lambda x: x * 2).get_concrete_function(INT64)
+    others: dict[str, tuple[Any, Any, float]] = {
+        "`ConcatV2`, tensors": (
+            lambda s, i, d, n, b, m: ops.concat_v2([m, m], n, scope=s),
+            lambda s, i, d, n, b, m: raw.ConcatV2(values=[m, m], axis=n),
+            3,
+        ),
+        "`TensorSliceDataset`, tensors": (
+            lambda s, i, d, n, b, m: ops.tensor_slice_dataset([m, m], scope=s),
+            lambda s, i, d, n, b, m: raw.TensorSliceDataset(
+                components=[m, m], output_shapes=[[4]] * 2
+            ),
+            3,
+        ),
+        "`MapDataset`, concrete function": (
+            lambda s, i, d, n, b, m: ops.map_dataset(d, f=double, scope=s),
+            lambda s, i, d, n, b, m: raw.MapDataset(
+                input_dataset=d, other_arguments=[], f=double, **SCALARS
+            ),
+            3,
+        ),
+        "`Reshape`, Python list": (
+            lambda s, i, d, n, b, m: ops.reshape(m, [2, 8], scope=s),
+            lambda s, i, d, n, b, m: raw.Reshape(tensor=m, shape=[2, 8]),
+            2,
+        ),
+    }
+    sized = [
+        *itertools.product(calls.items(), (100, 10_000)),
+        *[(row, 1000) for row in others.items()],
+    ]
+    for (name, (ours, peer, goal)), count in sized:
+        rounds = {100: 15, 1000: 7, 10_000: 3}[count]
         yield Row(
             f"Graph {name}, {count:,} nodes",
             building(ours, count),
@@ -293,14 +324,16 @@ def graph_building() -> Iterator[Row]:
 
 
 def pipelines() -> Iterator[Row]:
+    seeds = tf.compat.v1.random.get_seed(1)  # As `shuffle` derives them.
+
     def ours(f: Any, keep: Any, stop: int = 1000) -> Any:
         handle = eager.range_dataset(0, stop, 1)
         handle = eager.map_dataset(handle, f=f, preserve_cardinality=True)
         handle = eager.filter_dataset(handle, predicate=keep)
-        handle = eager.shuffle_dataset_v3(handle, 16, 1, 2, eager.dummy_seed_generator())
+        handle = eager.shuffle_dataset_v3(handle, 16, *seeds, eager.dummy_seed_generator())
         handle = eager.repeat_dataset(eager.shard_dataset(eager.skip_dataset(handle, 1), 2, 0), 2)
         handle = eager.batch_dataset_v2(eager.take_dataset(handle, stop), 8, False)
-        return to_dataset(eager.prefetch_dataset(handle, 1))
+        return to_dataset(eager.prefetch_dataset(handle, 1, legacy_autotune=False))
 
     def peer(f: Any, keep: Any, stop: int = 1000) -> Any:
         dataset = D.range(stop).map(f).filter(keep).shuffle(16, 1).skip(1).shard(2, 0)
@@ -322,15 +355,17 @@ def pipelines() -> Iterator[Row]:
         1,
         20,
     )
-    for stop in (1000, 20_000):
+
+    def iterating(dataset: Any) -> Callable[[], Job]:
+        return repeated(lambda i: sum(1 for _ in dataset), 1)
+
+    for stop, rounds in ((1000, 101), (20_000, 15)):
         mine, theirs = ours(*plain, stop), peer(*plain, stop)
-        yield pair(
-            f"Iterating over it, {stop:,} numbers",
-            lambda i, dataset=mine: sum(1 for _ in dataset),
-            lambda i, dataset=theirs: sum(1 for _ in dataset),
-            1,
-            1,
-        )
+        assert [b.numpy().tolist() for b in mine] == [b.numpy().tolist() for b in theirs]
+        name = f"Iterating over it, {stop:,} numbers"
+        yield Row(name, iterating(mine), iterating(theirs), 1, rounds=rounds)
+    twins = (iterating(peer(*plain)) for _ in range(2))
+    yield Row("Iterating over tf.data's, against itself", *twins, goal=0, rounds=101)
 
 
 def rows() -> Iterator[Row]:

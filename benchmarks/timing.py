@@ -40,15 +40,18 @@ def repeated(call: Callable[[int], object], count: int) -> Callable[[], Job]:
 
 
 def measure(row: Row) -> None:
-    times = [(seconds(row.ours), seconds(row.peer)) for _ in range(row.rounds)]
+    times = []
+    for number in range(row.rounds):
+        order = -1 if number % 2 else 1  # The sides take turns to go first.
+        times.append([seconds(side) for side in (row.ours, row.peer)[::order]][::order])
     ours, peer = (statistics.median(side) / row.count for side in zip(*times, strict=True))
     report(row.name, ours, peer, row.goal, statistics.median(b / a for a, b in times))
 
 
 def report(name: str, ours: float, peer: float, goal: float, ratio: float) -> None:
-    verdict = "" if ratio >= goal else " (missed)"
+    verdict = f"{goal:g}x{'' if ratio >= goal else ' (missed)'}" if goal else "none"
     print(
-        f"| {name} | {_time(ours)} | {_time(peer)} | {ratio:.2f}x | {goal:g}x{verdict} |",
+        f"| {name} | {_time(ours)} | {_time(peer)} | {ratio:.2f}x | {verdict} |",
         flush=True,
     )
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
+from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +34,10 @@ _DISPLACES = {
     "python": ("oplist",),
     "library": ("oplist",),
 }
+
+
+def builtin_templates() -> Path:
+    return Path(str(resources.files("opgen.templates")))
 
 
 @dataclass(frozen=True)

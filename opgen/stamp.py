@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import hashlib
-from importlib import resources
 from pathlib import Path
 
 from . import cache
-from .config import Settings
+from .config import Settings, builtin_templates
 from .manifest import Manifest
 from .package import Folder
 from .sources import installed
@@ -27,7 +26,7 @@ class Stamp:
             source = installed.locate(settings.python).fingerprint + libraries
         folders = [
             (Path(__file__).parent, "*.py"),
-            (Path(str(resources.files("opgen.templates"))), "*.j2"),
+            (builtin_templates(), "*.j2"),
             (settings.templates, "*"),
             (settings.api_defs, "*.pbtxt"),
         ]

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from .forms import Unrepeatable
 from .invocation import Call
 from .plans import resource_devices
-from .tf_private import Tensor, Unsuited
+from .tf_private import Tensor, Unsuited, captures_of
 
 
 class Wiring(NamedTuple):
@@ -22,7 +22,7 @@ class Wiring(NamedTuple):
     devices: tuple[str, ...]  # Of the resources among them, which decide where the op runs.
 
     def apply(self, tensors: list[Tensor]) -> None:
-        captures, end = self.function().captured_inputs, self.position
+        captures, end = captures_of(self.function()), self.position
         if resource_devices(captures) != self.devices:
             raise Unsuited
         if not self.by_hand:

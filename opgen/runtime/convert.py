@@ -145,10 +145,11 @@ def to_array(value: Any, dtype: int) -> Array:
 
 
 def _ready_array(value: Any, dtype: int) -> Array | None:
-    """The quick way for empty lists and for NumPy's numbers, where they plainly fit."""
+    """The quick way for lists and for NumPy's numbers, where they plainly fit."""
     storage = NUMERIC.get(dtype)
-    if type(value) in _LISTS and not value and (storage is not None or dtype == STRING):
-        return np.empty(0, object if storage is None else storage)
+    if type(value) in _LISTS and (storage is not None or dtype == STRING):
+        is_ready = not value or is_ready_list(value, dtype)
+        return np.array(value, object if storage is None else storage) if is_ready else None
     if storage is None or not (type(value) is np.ndarray or isinstance(value, np.number)):
         return None
     array: Array = np.asarray(value)

@@ -11,7 +11,7 @@ from .elements import DATASET, Element, kept_by
 from .errors import dtype_names
 from .inputs import dtypes_of
 from .invocation import Call
-from .tf_private import Tensor, dims_of
+from .tf_private import Tensor, captures_of, dims_of
 from .tracing import Signature, is_traced, resolve
 
 
@@ -53,7 +53,7 @@ def bind(
     try:
         trace = resolve(function, signature, call.target)
         concrete = trace.wrapper or (None if isinstance(function, str) else function)
-        captures = concrete.captured_inputs if concrete else []
+        captures = captures_of(concrete) if concrete else []
         taken = trace.taken
         if signature.own is None and _ends_with(extras, captures):
             taken -= len(captures)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from . import tf_private
-from .attrs import UNSET
+from .attrs import UNSET, is_sequence
 from .convert import HANDLES, RESOURCE, SCALARS, VARIANT, has_own_dtype, natural_dtype, to_array
 from .elements import DATASET, ITERATOR, KEPT, Tag
 from .errors import describe, dtype_name, dtype_names, wrong_type
@@ -62,7 +62,7 @@ def dtypes_of(tensors: Sequence[Tensor]) -> tuple[int, ...]:
 
 
 def as_list(value: Any) -> list[Any]:
-    if isinstance(value, (list, tuple, Sequence)) and not isinstance(value, (str, bytes)):
+    if is_sequence(value):
         return list(value)
     if isinstance(value, Scope):
         raise TypeError("expected a list of tensors, got a Scope; pass it as `scope=`")

@@ -12,7 +12,16 @@ from .handles import find_tag
 from .inputs import as_list, dtypes_of
 from .inst import as_tensor
 from .invocation import Call
-from .tf_private import CompositeTensor, Tensor, dims_of, flatten, pack, tf
+from .tf_private import (
+    CompositeTensor,
+    EagerTensor,
+    SymbolicTensor,
+    Tensor,
+    dims_of,
+    flatten,
+    pack,
+    tf,
+)
 
 _NESTED = (Mapping, tuple, CompositeTensor, type(None))
 
@@ -29,7 +38,7 @@ def spread(call: Call, name: str, *, batched: bool = False, encode: bool = True)
     """
     index = call.op.input_index[name]
     value = call.values[index]
-    if not isinstance(value, (Mapping, tuple)):
+    if type(value) is list or not isinstance(value, (Mapping, tuple)):
         value = call.about(name, as_list, value)
         if not any(_is_nested(item, encode) for item in value):
             return
@@ -52,6 +61,8 @@ def spread(call: Call, name: str, *, batched: bool = False, encode: bool = True)
 
 
 def _is_nested(item: Any, encode: bool) -> bool:
+    if type(item) is SymbolicTensor or type(item) is EagerTensor:
+        return False
     if not encode:
         return isinstance(item, (Mapping, tuple))
     return isinstance(item, _NESTED) and not isinstance(item, tf.Variable)

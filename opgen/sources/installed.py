@@ -28,7 +28,6 @@ class Install:
     folder: Path
     sites: tuple[Path, ...]  # The folders that packages are installed in.
     has_native: bool
-    self_tests: Path  # The wrappers of the ops with which TensorFlow tests itself.
     fingerprint: str
 
 
@@ -46,7 +45,6 @@ def locate(python: str | None) -> Install:
         folder=Path(found["folder"]),
         sites=tuple(map(Path, found["sites"])),
         has_native=found["native"],
-        self_tests=Path(found["self_tests"]),
         fingerprint=_fingerprint([_PROBE, *found["watched"]]),
     )
 

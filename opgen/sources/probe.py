@@ -5,7 +5,8 @@ It is run as a script by the Python whose TensorFlow is read, so it uses only th
     python probe.py OUT locate
     python probe.py OUT read native|imported [LIBRARY...]
 
-It writes JSON to the file OUT, as TensorFlow and libraries print what they like.
+It writes JSON to the file OUT, as TensorFlow and libraries print what they like. The functions that
+read the source of TensorFlow's wrappers run nothing of it, and are called in opgen's own process.
 """
 
 import sys
@@ -17,11 +18,31 @@ import importlib.util
 import json
 import os
 import re
-from typing import Any
+import textwrap
+from collections.abc import Container, Iterator
+from typing import Any, NamedTuple
 
 _NATIVE = "libtensorflow_cc.so.2"
 _SELF_TESTS = "python/framework/test_ops.py"
 _BUNDLED = "lite/experimental/microfrontend/python/ops/_audio_microfrontend_op.so"
+_UNWRAPPED_SELF_TESTS = {"ConstructionFails"}
+_WRAPPER = re.compile(r'^def \w+\([^\n]*\n  r"""(.*?)\n  """\n', re.DOTALL | re.MULTILINE)
+_HELPER_CALL = re.compile(r'_apply_op_helper\(\s*"([^"]+)",([^)]*)\)')
+# The sentences with which a wrapper's docstring restates an argument's type and default.
+_SENTENCE = r"(?:`[^`]*`|[^`.])*\."
+_TYPE_FACTS = re.compile(
+    rf"An? {_SENTENCE}(?: (?:Must be one of the following types|Must have the same type as"
+    rf"|Defaults to|Each element must be){_SENTENCE})*"
+)
+
+
+class Wrapper(NamedTuple):
+    """What the docstring of an op's Python wrapper says."""
+
+    op: str
+    summary: str
+    description: str
+    arguments: "dict[str, str]"  # By the OpDef's name, which has a trailing _ if it is a keyword.
 
 
 def locate() -> "dict[str, Any]":
@@ -43,7 +64,6 @@ def locate() -> "dict[str, Any]":
         "folder": folder,
         "watched": watched,
         "native": os.path.exists(os.path.join(folder, _NATIVE)),
-        "self_tests": os.path.join(folder, _SELF_TESTS),
         "sites": [path for path in sys.path if re.search(r"(site|dist)-packages$", path)] + [site],
     }
 
@@ -84,6 +104,51 @@ def read_imported(libraries: "list[str]") -> "dict[str, Any]":
             return {"problem": error.message, "library": path, "version": tf.__version__}
     ops = bytes(c_api.TF_GetBuffer(c_api.TF_GetAllOpList()))
     return {"version": tf.__version__, "ops": ops.hex(), "libraries": added}
+
+
+def self_test_ops(folder: str) -> "frozenset[str]":
+    """The ops with which the TensorFlow in `folder` tests itself."""
+    path = os.path.join(folder, _SELF_TESTS)
+    if not os.path.exists(path):
+        return frozenset()
+    return frozenset(call[1] for call in _HELPER_CALL.finditer(_text(path))) | _UNWRAPPED_SELF_TESTS
+
+
+def read_wrappers(folder: str, ops: "Container[str]") -> "Iterator[Wrapper]":
+    """The wrappers that the TensorFlow in `folder` has for `ops`."""
+    for parent, subfolders, names in os.walk(folder):
+        subfolders[:] = sorted(set(subfolders) - {"include", "_api", "__pycache__"})
+        for name in sorted(names):
+            if not re.fullmatch(r"gen_\w+\.py|(test|xla)_ops\.py", name):
+                continue
+            source = _text(os.path.join(parent, name))
+            for call in _HELPER_CALL.finditer(source):
+                start = source.rfind("\ndef ", 0, call.start()) + 1
+                docstring = _WRAPPER.match(source, start) if call[1] in ops else None
+                if docstring:
+                    yield _parse_wrapper(call[1], docstring[1], call[2])
+
+
+def _parse_wrapper(op: str, docstring: str, passed: str) -> Wrapper:
+    head, _, tail = docstring.rpartition("\n\n  Args:\n")
+    summary, _, description = head.partition("\n")
+    description = textwrap.dedent(description).strip("\n")
+    if description[:1].islower():  # The summary ran on into a second line.
+        summary, _, description = f"{summary}\n{description}".partition("\n\n")
+    entries = re.split(r"^    (\w+): ", tail.partition("\n\n  Returns:")[0], flags=re.MULTILINE)
+    texts = {entries[index]: entries[index + 1] for index in range(1, len(entries), 2)}
+    arguments = {}
+    for name, parameter in re.findall(r"(\w+)=(\w+)", passed):
+        text = texts.get(parameter, "")
+        facts = _TYPE_FACTS.match(text)
+        first, _, rest = text[facts.end() if facts else 0 :].partition("\n")
+        arguments[name] = f"{first.strip()}\n{textwrap.dedent(rest)}".strip()
+    return Wrapper(op, summary, description, arguments)
+
+
+def _text(path: str) -> str:
+    with open(path, encoding="utf-8") as file:
+        return file.read()
 
 
 def main(out: str, command: str, route: str = "", *libraries: str) -> None:

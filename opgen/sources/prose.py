@@ -2,27 +2,18 @@
 
 from __future__ import annotations
 
-import os
 import re
-import textwrap
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from ..errors import OpgenError
+from . import probe
 from .files import read_limited
 from .oplist import decode, parse_text
 from .schema import ApiDefs, OpDef, OpList
 
 _PLACEHOLDER = re.compile(r"\s*(TODO\b[^\n]*|Documentation for \w+\.?)\s*")
-_WRAPPER = re.compile(r'^def \w+\([^\n]*\n  r"""(.*?)\n  """\n', re.DOTALL | re.MULTILINE)
-_HELPER_CALL = re.compile(r'_apply_op_helper\(\s*"([^"]+)",([^)]*)\)')
-# The sentences with which a wrapper's docstring restates an argument's type and default.
-_SENTENCE = r"(?:`[^`]*`|[^`.])*\."
-_TYPE_FACTS = re.compile(
-    rf"An? {_SENTENCE}(?: (?:Must be one of the following types|Must have the same type as"
-    rf"|Defaults to|Each element must be){_SENTENCE})*"
-)
 _HEREDOC = re.compile(r"^([^\n\"#]*:)[ \t]*<<(\w+)[ \t]*\n(.*?)\n?^\2", re.DOTALL | re.MULTILINE)
 
 
@@ -48,8 +39,8 @@ def with_prose(
     """ApiDef files come first, then the OpDefs' own text, then the wrappers in `tensorflow`."""
     copies = {op.name: op for op in OpList(op=ops).op}
     _drop_placeholders(copies)
-    for file in _wrapper_files(tensorflow) if tensorflow else ():
-        _add_from_wrappers(file.read_text("utf-8"), copies)
+    for wrapper in probe.read_wrappers(str(tensorflow), copies) if tensorflow else ():
+        _add_from_wrapper(wrapper, copies[wrapper.op])
     if api_defs:
         files = sorted(api_defs.rglob("*.pbtxt"))
         if not files:
@@ -71,35 +62,13 @@ def _drop_placeholders(ops: Mapping[str, OpDef]) -> None:
                 setattr(item, field, "")
 
 
-def _wrapper_files(tensorflow: Path) -> Iterator[Path]:
-    for folder, subfolders, names in os.walk(tensorflow):
-        subfolders[:] = sorted(set(subfolders) - {"include", "_api", "__pycache__"})
-        for name in sorted(names):
-            if re.fullmatch(r"gen_\w+\.py|(test|xla)_ops\.py", name):
-                yield Path(folder, name)
-
-
-def _add_from_wrappers(source: str, ops: Mapping[str, OpDef]) -> None:
-    for call in _HELPER_CALL.finditer(source):
-        op = ops.get(call[1])
-        wrapper = op and _WRAPPER.match(source, source.rfind("\ndef ", 0, call.start()) + 1)
-        if not (op and wrapper):
-            continue
-        head, _, tail = wrapper[1].rpartition("\n\n  Args:\n")
-        summary, _, description = head.partition("\n")
-        if not (op.summary or op.description):
-            op.summary, op.description = summary, textwrap.dedent(description).strip("\n")
-            if op.description[:1].islower():  # The summary ran on into a second line.
-                op.summary, _, op.description = f"{summary}\n{op.description}".partition("\n\n")
-        entries = re.split(r"^    (\w+): ", tail.partition("\n\n  Returns:")[0], flags=re.MULTILINE)
-        texts = dict(zip(entries[1::2], entries[2::2], strict=True))
-        parameters = dict(re.findall(r"(\w+)=(\w+)", call[2]))
-        for item in (*op.input_arg, *op.attr):
-            text = texts.get(parameters.get(item.name) or parameters.get(f"{item.name}_", ""), "")
-            if text and not item.description and item.name != "name":
-                facts = _TYPE_FACTS.match(text)
-                first, _, rest = text[facts.end() if facts else 0 :].partition("\n")
-                item.description = f"{first.strip()}\n{textwrap.dedent(rest)}".strip()
+def _add_from_wrapper(wrapper: probe.Wrapper, op: OpDef) -> None:
+    if not (op.summary or op.description):
+        op.summary, op.description = wrapper.summary, wrapper.description
+    for item in (*op.input_arg, *op.attr):
+        text = wrapper.arguments.get(item.name) or wrapper.arguments.get(f"{item.name}_")
+        if text and not item.description and item.name != "name":
+            item.description = text
 
 
 def _add_from_api_defs(file: Path, ops: Mapping[str, OpDef], warn: Callable[[str], None]) -> None:

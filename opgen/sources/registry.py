@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
@@ -10,12 +9,10 @@ from pathlib import Path
 
 from ..config import Settings
 from ..errors import OpgenError, listing
-from . import installed
+from . import installed, probe
 from .oplist import public_ops, read_oplist
 from .schema import OpDef, OpList
 from .validate import find_faults
-
-_UNWRAPPED_SELF_TESTS = {"ConstructionFails"}
 
 
 @dataclass(frozen=True)
@@ -33,7 +30,7 @@ def load_registry(settings: Settings, wanted: Collection[str] = ()) -> Registry:
     if settings.oplist:
         return file_registry(settings.oplist)
     install = installed.locate(settings.python)
-    self_tests = _self_test_ops(install)
+    self_tests = probe.self_test_ops(str(install.folder))
     needs_self_tests = not self_tests.isdisjoint(wanted) or any(
         fnmatchcase(name, glob) for glob in settings.selection.include for name in self_tests
     )
@@ -62,10 +59,3 @@ def file_registry(path: Path) -> Registry:
 
 def _decode(data: str) -> list[OpDef]:
     return public_ops(OpList.FromString(bytes.fromhex(data)))
-
-
-def _self_test_ops(install: installed.Install) -> frozenset[str]:
-    if not install.self_tests.exists():
-        return frozenset()
-    source = install.self_tests.read_text("utf-8")
-    return frozenset(re.findall(r'_apply_op_helper\(\s*"([^"]+)"', source)) | _UNWRAPPED_SELF_TESTS

@@ -9,8 +9,7 @@ from support import ROOT, write
 
 from opgen import model
 from opgen.cli import main
-from opgen.config import load_settings
-from opgen.render import builtin_templates
+from opgen.config import builtin_templates, load_settings
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import numpy as np
 import pytest
 import tensorflow as tf
@@ -111,6 +114,21 @@ def test_a_reused_tf_function_follows_its_input_and_its_variables():
         for values in ([1, 2], [[1.5]]):
             handle = builder.call(None, eager.tensor_slice_dataset([values]))
             assert read(handle) == plain(np.array(values) * factor)
+
+
+def test_a_tf_function_is_wrapped_once_in_each_graph():
+    def two_maps(double):
+        first = ops.map_dataset(ops.range_dataset(0, 2, 1, scope=Scope()), f=double)
+        second = ops.map_dataset(first, f=double)
+        assert first.attrs.f == second.attrs.f
+        assert read(second) == [0, 4]
+        return first.attrs.f, weakref.ref(first.op.graph)
+
+    (name, graph), (other_name, _) = map(two_maps, [tf.function(lambda x: x * 2)] * 2)
+    for _ in range(4):
+        gc.collect()
+    assert name != other_name
+    assert graph() is None
 
 
 def test_each_branch_gets_its_own_share_of_the_list(m):

@@ -286,10 +286,10 @@ def test_gradients_of_a_repeat_are_those_of_raw_ops(allops):
         return raw.TopKV2(input=raw.Mul(x=joined, y=2), k=5).values
 
     def derivatives(compute):
-        with tf.autodiff.ForwardAccumulator(x, tf.ones_like(x)) as forward:
-            with tf.GradientTape() as tape:
-                tape.watch(x)
-                y = compute()
+        forward = tf.autodiff.ForwardAccumulator(x, tf.ones_like(x))
+        with forward, tf.GradientTape() as tape:
+            tape.watch(x)
+            y = compute()
         return plain([*tape.gradient(y, [x, variable]), forward.jvp(y)])
 
     assert [derivatives(ours) for _ in range(WARM)] == [derivatives(theirs)] * WARM

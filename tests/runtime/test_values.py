@@ -139,6 +139,33 @@ def test_lossy_and_malformed_values_are_refused(allops, value, dtype):
         allops.eager.identity(value, T=dtype)
 
 
+@given(
+    dtype=st.sampled_from([tf.int32, tf.int64, tf.float32, tf.float64]),
+    shape=st.lists(st.integers(0, 3), max_size=3),
+    start=st.integers(-9, 9),
+    form=st.sampled_from([np.asarray, np.transpose, np.ndarray.tolist]),
+)
+def test_constants_are_encoded_as_tensorflow_does(allops, dtype, shape, start, form):
+    value = form(np.arange(start, start + math.prod(shape)).reshape(shape))
+    constant = allops.ops.identity(value, T=dtype, scope=allops.Scope()).input().tensor
+    expected = tf.make_tensor_proto(np.array(value, dtype.as_numpy_dtype))
+    assert constant.op.get_attr("value") == expected
+
+
+@given(
+    items=st.lists(st.floats(), min_size=1, max_size=3),
+    form=st.sampled_from([list, np.array, lambda row: [row, row], lambda row: np.tile(row, 200)]),
+)
+def test_floats_are_rounded_or_refused_in_any_form(allops, items, form):
+    with np.errstate(all="ignore"):
+        expected = np.array(form(items), np.float32)
+    if (np.isfinite(expected) == np.isfinite(form(items))).all():
+        np.testing.assert_array_equal(allops.eager.identity(form(items), T=tf.float32), expected)
+    else:
+        with pytest.raises(ValueError, match="float32 cannot hold"):
+            allops.eager.identity(form(items), T=tf.float32)
+
+
 def test_tensors_decide_the_dtype_of_other_inputs(allops):
     assert allops.eager.add_v2(1, tf.constant(2, tf.float64)).dtype == tf.float64
     assert plain(allops.eager.fill([tf.constant(1, tf.int64), 2], 7)) == [[7, 7]]

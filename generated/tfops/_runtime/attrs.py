@@ -246,7 +246,7 @@ class Attr:
         """Checks a user's value and returns its held form."""
         if not self.is_list:
             held = self.kind.hold(value)
-        elif isinstance(value, (list, tuple)) or _is_other_sequence(value):
+        elif is_sequence(value) or (isinstance(value, np.ndarray) and value.ndim):
             held = tuple(map(self.kind.hold, value))
         else:
             raise wrong_type("a list", value)
@@ -303,10 +303,10 @@ def declared_dtype(name: str) -> int:
         return -1
 
 
-def _is_other_sequence(value: Any) -> bool:
-    if isinstance(value, np.ndarray):
-        return value.ndim > 0
-    return isinstance(value, Sequence) and not isinstance(value, (str, bytes, bytearray))
+def is_sequence(value: Any) -> bool:
+    return isinstance(value, (list, tuple, Sequence)) and not isinstance(
+        value, (str, bytes, bytearray)
+    )
 
 
 @lru_cache(maxsize=2048)

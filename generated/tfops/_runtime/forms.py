@@ -18,6 +18,7 @@ from pathlib import PurePath
 from typing import Any
 
 from . import tf_private
+from .constants import converter_for
 from .convert import HANDLES, RESOURCE, SCALARS, has_own_dtype, natural_dtype
 from .elements import TAG, tag_of
 from .handles import dataset_element
@@ -25,7 +26,6 @@ from .invocation import Call
 from .matching import Case
 from .opdef import Arg
 from .rules.table import rule_for
-from .targets import converter_for
 from .tf_private import EagerTensor, ResourceVariable, Tensor, dims_of, eager_dtype, tf
 
 _SHORT_LIST = 4  # A longer list of tensors is read in a loop, so that one form fits all lengths.

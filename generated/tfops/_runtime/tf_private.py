@@ -5,7 +5,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from importlib import import_module
 from typing import Any, NamedTuple, TypeAlias
 
@@ -62,7 +62,7 @@ with_batched_components: Callable[[Any], Any] = _datasets.normalize_to_dense
 
 
 def dims_of(tensor: Tensor) -> Dims:
-    dims: Dims = tensor._shape_tuple()
+    dims: Dims = tensor._shape_tuple() if type(tensor) is EagerTensor else tensor.shape._dims
     return dims
 
 
@@ -111,6 +111,15 @@ def trace_data_function(body: Callable[..., Any], name: str, specs: Sequence[Any
 def with_autograph(function: Callable[..., Any]) -> Any:
     autograph = tf.__internal__.autograph
     return autograph.tf_convert(function, autograph.control_status_ctx())
+
+
+def captures_of(function: Any) -> list[Tensor]:
+    """A ConcreteFunction's `captured_inputs`, sooner where they are plain tensors."""
+    captures = [*function._captured_inputs]
+    for capture in captures:
+        if type(capture) is not EagerTensor:
+            return [*function.captured_inputs]
+    return captures
 
 
 def function_signature(name: str, graph: Graph | None) -> Any:
@@ -260,6 +269,7 @@ def variable_runner(name: str, attrs: tuple[Any, ...], result: Callable[..., Any
 # Graph building
 
 _PLAIN_GRAPHS = (tf.Graph._create_op_internal, FuncGraph._create_op_internal)
+_NO_LOCK = nullcontext()
 
 
 def graph_being_built() -> Graph | None:
@@ -303,7 +313,8 @@ def create_op(
     if controllers := graph._control_dependencies_stack:
         inherited = graph._control_dependencies_for_inputs(set(producers))
         after = list(dict.fromkeys([*after, *inherited]))
-    with graph._mutation_lock():
+    # The lock keeps a Session from seeing a half-made op, and no Session runs a function's graph.
+    with _NO_LOCK if is_function else graph._mutation_lock():
         with graph._c_graph.get() as c_graph:
             description = _c_api.TF_NewOperation(c_graph, op_type, name)
         if device:
@@ -336,8 +347,8 @@ def create_op(
 def _is_in_a_block(graph: Graph) -> Any:
     """Whether a `tf.device` block, or any other that changes new ops, is open."""
     return (
-        graph._device_function_stack
-        or graph._colocation_stack
+        graph._device_function_stack._stack
+        or graph._colocation_stack._stack
         or graph._attr_scope_map
         or graph._op_to_kernel_label_map
         or graph._gradient_function_map

@@ -46,15 +46,13 @@ def resolve(function: Any, signature: Signature, target: Target) -> Trace:
         return _by_name(function, signature, target)
     if not is_traced(function):
         return _trace(function, signature, target)
-    known = target.traces.setdefault(function, {})
+    known = target.traces().setdefault(function, {})
     trace: Trace | None = known.get(signature)
     if trace is None:
         trace = _as_it_is(function, signature) or _trace(function, signature, target)
-        # A wrapper belongs to the graph that it was traced in.
-        if trace.wrapper is None or target.graph is None:
-            if len(known) >= _TRACES_PER_FUNCTION:
-                known.clear()
-            known[signature] = trace
+        if len(known) >= _TRACES_PER_FUNCTION:
+            known.clear()
+        known[signature] = trace
     return trace
 
 
