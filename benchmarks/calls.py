@@ -282,9 +282,9 @@ def graph_building() -> Iterator[Row]:
     }
     double = tf.function(lambda x: x * 2).get_concrete_function(INT64)
     others: dict[str, tuple[Any, Any, float]] = {
-        "`ConcatV2`, tensors": (
-            lambda s, i, d, n, b, m: ops.concat_v2([m, m], n, scope=s),
-            lambda s, i, d, n, b, m: raw.ConcatV2(values=[m, m], axis=n),
+        "`AddN`, tensors": (
+            lambda s, i, d, n, b, m: ops.add_n([m, m, m], scope=s),
+            lambda s, i, d, n, b, m: raw.AddN(inputs=[m, m, m]),
             3,
         ),
         "`TensorSliceDataset`, tensors": (

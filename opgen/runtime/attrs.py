@@ -8,7 +8,6 @@ from __future__ import annotations
 import math
 import numbers
 import struct
-import weakref
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -45,24 +44,11 @@ class FunctionRef:
     def __hash__(self) -> int:
         return hash(self._identity)
 
-
-class WeakFunctionRef(FunctionRef):
-    """Equals the FunctionRef of a function for as long as something else keeps that alive."""
-
-    __slots__ = ("_alive",)
-
-    def __init__(self, function: Any) -> None:
-        super().__init__(function)
-        self.function, self._alive = None, weakref.ref(function)
-
-    def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, FunctionRef)
-            and self._identity == other._identity
-            and self._alive() is not None
-        )
-
-    __hash__ = FunctionRef.__hash__
+    def detached(self) -> FunctionRef:
+        """An equal that does not keep the function alive, and may come to equal a later one."""
+        copy = FunctionRef(self.function)
+        copy.function = None
+        return copy
 
 
 def _hold_string(value: Any) -> bytes:

@@ -69,13 +69,13 @@ def is_ready_list(value: Any, dtype: int) -> bool:
 
 
 def _plain_items(value: Any) -> Sequence[Any]:
-    """The items of a rectangular nest of lists, if they are of one type. Otherwise none."""
-    items: Sequence[Any] = value if type(value) in _LISTS else ()
+    """The items of a rectangular nest of lists, if they are scalars of one type. Else none."""
+    items: Sequence[Any] = value if type(value) in _LISTS else []
     for _ in range(_MAX_RANK):
         if len(set(map(type, items))) != 1:
             break
         if type(items[0]) not in _LISTS:
-            return items
+            return items if type(items[0]) in SCALARS else ()
         if len(set(map(len, items))) != 1:
             break
         items = [item for row in items for item in row]
@@ -88,6 +88,14 @@ def _are_ready(items: Sequence[Any], dtype: int) -> bool:
     return dtype == STRING or (
         is_ready_scalar(min(items), dtype) and is_ready_scalar(max(items), dtype)
     )
+
+
+def holds_tensors(rows: Any, others: tuple[type, ...] = ()) -> bool:
+    """Whether a nest of lists has a tensor, a variable or one of the `others` in it."""
+    if _plain_items(rows):
+        return False
+    kinds = set(map(type, tf.nest.flatten(rows)))
+    return any(issubclass(kind, (tf.Tensor, tf.Variable, *others)) for kind in kinds)
 
 
 def has_own_dtype(value: object) -> bool:

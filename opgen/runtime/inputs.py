@@ -7,7 +7,16 @@ from typing import Any
 
 from . import tf_private
 from .attrs import UNSET, is_sequence
-from .convert import HANDLES, RESOURCE, SCALARS, VARIANT, has_own_dtype, natural_dtype, to_array
+from .convert import (
+    HANDLES,
+    RESOURCE,
+    SCALARS,
+    VARIANT,
+    has_own_dtype,
+    holds_tensors,
+    natural_dtype,
+    to_array,
+)
 from .elements import DATASET, ITERATOR, KEPT, Tag
 from .errors import describe, dtype_name, dtype_names, wrong_type
 from .handles import dataset_element
@@ -16,8 +25,6 @@ from .invocation import Call
 from .opdef import Arg
 from .scope import Scope
 from .tf_private import CompositeTensor, EagerTensor, SymbolicTensor, Tensor, eager_dtype, tf
-
-_TENSOR_LIKE = (tf.Tensor, tf.Variable, tf.Operation, Inst, Input)
 
 
 def convert_inputs(call: Call) -> None:
@@ -192,11 +199,10 @@ def _as_tensor(call: Call, arg: Arg, value: Any, dtype: int) -> Any:
 
 def _stack(call: Call, arg: Arg, rows: Any, dtype: int) -> Any:
     """Packs a list with tensors in it, such as `[batch, 3]`. Other lists come back as they are."""
-    leaves = tf.nest.flatten(rows)
-    if not any(issubclass(kind, _TENSOR_LIKE) for kind in set(map(type, leaves))):
+    if not holds_tensors(rows, (tf.Operation, Inst, Input)):
         return rows
     call.repeatable = False
-    leaves = [_as_tensor(call, arg, leaf, dtype) for leaf in leaves]
+    leaves = [_as_tensor(call, arg, leaf, dtype) for leaf in tf.nest.flatten(rows)]
     own = next(leaf for leaf in leaves if isinstance(leaf, tf.Tensor)).dtype.as_datatype_enum % 100
     constant = call.target.constant
     tensors = [v if isinstance(v, tf.Tensor) else constant(v, own, arg.name) for v in leaves]

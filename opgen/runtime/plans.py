@@ -47,7 +47,9 @@ class Plan:
             pack = None
         elif len(lengths) == 1:
             pack = list
-        elif lengths and set(lengths) == {None}:
+        elif not lengths:
+            pack = _nothing
+        elif set(lengths) == {None}:
             pack = op.result._make  # type: ignore[attr-defined]
         # TensorFlow infers type attrs from the inputs, but not once there is a list among them.
         inferred = () if op.has_list_inputs else {arg.type_attr for arg in op.inputs}
@@ -75,8 +77,12 @@ class Plan:
         return tf_private.variable_runner(op.name, attrs, result)
 
 
+def _nothing(outputs: list[Tensor]) -> None:
+    return None
+
+
 def _function_callee(op: Op[Any], function: Any, device: str) -> tf_private.Callee:
-    """Handing a call to another thread takes longer than the op, but the other way has a cost."""
+    """Inlining halves the time of a call, but its memory is never returned, so it is rationed."""
     key = function.signature.name, device
     if not op.functions and len(_inlined) < _MAX_INLINED:
         _inlined.add(key)

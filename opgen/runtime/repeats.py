@@ -11,7 +11,7 @@ import weakref
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from .attrs import FunctionRef, WeakFunctionRef
+from .attrs import FunctionRef
 from .captures import find_captures
 from .elements import kept_by, tag_outputs
 from .forms import Form, Unrepeatable
@@ -53,21 +53,22 @@ class Repeats:
         if call.held is op.unset:
             form.tests.insert(0, f"held is {form.name(op.unset)}")
         else:
-            form.add_key("held", _weakly(call.held))
+            form.add_key("held", _detached(call.held))
         if op.makes_dataset:  # Its plan is for one device.
             form.add_key(form.apply(eager_device), eager_device())
         if op.functions:  # While this is on, a tf.function is traced anew for each call.
-            form.add_key(form.apply(tf.config.functions_run_eagerly), False)
+            form.add_key(
+                form.apply(tf.config.functions_run_eagerly), tf.config.functions_run_eagerly()
+            )
+        key = form.key[0] if len(form.key) == 1 else tuple(form.key)
         with self._lock:
-            self._count += 1
-            if self._count > self._size:
-                self._count = 1
+            if self._count >= self._size:
+                self._count = 0
                 self.matchers.clear()
                 self._forms.clear()
             if known := self._known(op, form, argument):
-                known.runners[form.key[0] if len(form.key) == 1 else tuple(form.key)] = runner
-            else:
-                self._count -= 1
+                self._count += key not in known.runners
+                known.runners[key] = runner
 
     def _known(self, op: Op[Any], form: Form, argument: str) -> _Known | None:
         """The form as it was filed before, or is now. None if the op has no room for it."""
@@ -142,8 +143,8 @@ def _with_steps(run: Runner, call: Call, counts: list[int]) -> Runner:
     return repeat
 
 
-def _weakly(held: Any) -> Any:
-    """An equal of `held` that keeps no function alive."""
+def _detached(held: Any) -> Any:
+    """An equal of `held` that keeps no function alive. The runner tells if one has died."""
     if type(held) is tuple:
-        return tuple(map(_weakly, held))
-    return WeakFunctionRef(held.function) if type(held) is FunctionRef else held
+        return tuple(map(_detached, held))
+    return held.detached() if type(held) is FunctionRef else held

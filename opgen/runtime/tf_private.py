@@ -225,7 +225,7 @@ def quick_runner(
         if state.is_eager and _execute.execute is _plain_execute and _context._context is context:
             try:
                 outputs = execute(handle, device or state.device_name, name, tensors, attrs, count)
-            except TypeError:  # One of `tensors` is none.
+            except TypeError:  # Not all of `tensors` are.
                 raise Unsuited from None
             except OpError:
                 if not device:

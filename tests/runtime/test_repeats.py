@@ -40,6 +40,7 @@ def values():
         *([1, 2], [1.0, 2.0], [1, 2.5], [1, 2**31], [], (1, 2), [[1], [2]], [[1], [2, 3]], ["a"]),
         *(np.array([1, 2]), np.array([1.5, 1e39]), np.float32([1, 2]), np.array([1, 2], object)),
         *(np.array([1.5, 2], object), np.int64(1), np.array(["a", "bc"]), [tf.constant(1), 2]),
+        *([tensors[0], tensors[0]], [tensors[2], tensors[2]]),
     ]
 
 
@@ -191,6 +192,28 @@ def test_each_function_gets_its_own_captures_in_a_repeat():
         assert read(grouped) == [100, 102, 101, 103]
 
 
+def test_a_repeat_follows_the_shapes_and_values_that_inference_reads():
+    ctx, source = Context(), eager.range_dataset(0, 1, 1)
+    rows, extra = eager.tensor_dataset([[1]]), tf.function(lambda x, y: y)
+    for size in [2] * WARM + [3]:
+        ones, room = tf.ones(size), np.array([size])
+        handles = [
+            eager.tensor_dataset([ones], ctx=ctx),
+            eager.tensor_dataset({"a": ones.numpy()}, ctx=ctx),
+            eager.map_dataset(source, [ones], f=extra, ctx=ctx),
+            eager.padded_batch_dataset_v2(rows, 1, [room], [0], False, ctx=ctx),
+            eager.dense_to_sparse_batch_dataset(rows, 1, room, ctx=ctx),
+        ]
+        assert [tf.nest.flatten(element_spec(h))[0].shape[-1] for h in handles] == [size] * 5
+
+
+def test_a_repeat_follows_what_an_encoded_value_holds():
+    ctx = Context()
+    for value in [1] * WARM + [1.5]:
+        graph = eager.dataset_to_graph_v2(eager.tensor_dataset([value]), ctx=ctx)
+        assert repr(read(eager.dataset_from_graph(graph, ctx=ctx))) == repr([value])
+
+
 def test_a_new_function_is_not_taken_for_a_dead_one():
     ctx, source = Context(), eager.range_dataset(0, 1, 1)
 
@@ -293,6 +316,21 @@ def test_gradients_of_a_repeat_are_those_of_raw_ops(allops):
         return plain([*tape.gradient(y, [x, variable]), forward.jvp(y)])
 
     assert [derivatives(ours) for _ in range(WARM)] == [derivatives(theirs)] * WARM
+
+
+def test_a_list_of_tensors_is_not_taken_for_the_list_of_numbers_before_it(allops):
+    ctx, x, one = allops.Context(), tf.constant([3.0]), tf.constant(1.0)
+
+    def calls(rows):
+        return allops.eager.neg(rows, ctx=ctx) + allops.eager.mul(one, rows, ctx=ctx) * 3
+
+    for _ in range(WARM):
+        calls([[1.0], [2.0]])
+    with tf.GradientTape() as tape:
+        tape.watch(x)
+        y = calls([x, x])
+    assert plain(tape.gradient(y, x)) == [4.0]
+    assert plain(tf.function(lambda row: calls([row, row]))(x)) == [[6.0], [6.0]]
 
 
 def test_an_op_callback_sees_a_repeat_once_even_if_it_raises(allops):

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from .convert import FLOAT32, FLOAT64, INT32, INT64, NUMERIC, is_ready_list, to_array
+from .convert import FLOAT32, FLOAT64, INT32, INT64, NUMERIC, holds_tensors, is_ready_list, to_array
 from .tf_private import AttrValue, EagerTensor, Tensor, tf
 
 _VALUE_FIELDS = {INT32: "int_val", INT64: "int64_val", FLOAT32: "float_val", FLOAT64: "double_val"}
@@ -22,14 +22,20 @@ _LARGE_ARRAY = 2**17  # Bytes. Below this, a second copy costs less than avoidin
 def eager_constant(value: Any, dtype: int) -> Tensor:
     if _is_small_scalar(value):
         return _eager_scalar(value, dtype)
-    if is_ready_list(value, dtype):
-        return EagerTensor(value, None, dtype)
-    return _eager_array(value, dtype)
+    return (_eager_list if isinstance(value, (list, tuple)) else _eager_array)(value, dtype)
 
 
 def converter_for(kind: type) -> Callable[[Any, int], Tensor]:
     """The part of `eager_constant` that values of one type need."""
-    return _CONVERTERS.get(kind, eager_constant)
+    return _eager_list if issubclass(kind, (list, tuple)) else _CONVERTERS.get(kind, eager_constant)
+
+
+def _eager_list(value: Any, dtype: int) -> Tensor:
+    if is_ready_list(value, dtype):
+        return EagerTensor(value, None, dtype)
+    if holds_tensors(value):  # NumPy would take their values, and gradients would be lost.
+        raise TypeError("expected a list of plain values")
+    return _eager_array(value, dtype)
 
 
 def _eager_float(value: float, dtype: int) -> Tensor:

@@ -95,7 +95,7 @@ def _likeness(spec: Any) -> Any:
     if kind is tf.SparseTensorSpec or kind is tf.RaggedTensorSpec:
         return spec
     if kind is tf.data.DatasetSpec:
-        return kind, spec, _likeness(spec.element_spec)
+        return kind, _likeness(tf_private.flat_specs(spec)[0]), _likeness(spec.element_spec)
     # The element in the slot keeps a spec's id from being reused. Anything else may change.
     return id(spec) if isinstance(spec, tf.TypeSpec) else object()
 
