@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import itertools
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -125,7 +126,7 @@ def dataset_calls() -> Iterator[Row]:
         ),
     }
     for name, (ours, peer) in calls.items():
-        yield pair(f"Repeated {name}", ours, peer, 8, 200)
+        yield pair(f"Repeated {name}", ours, peer, 8, 100)
     fresh = itertools.count(1)
     yield pair(
         "First call of a dataset op",
@@ -134,7 +135,7 @@ def dataset_calls() -> Iterator[Row]:
             input_dataset=source, buffer_size=1, buffer_size_min=next(fresh), **SCALARS
         ),
         0.9,
-        200,
+        100,
     )
 
 
@@ -242,6 +243,7 @@ def graph_building() -> Iterator[Row]:
                     for index in range(count):
                         call(scope, index, *inputs)
 
+            gc.collect()  # The last round's graph.
             return job
 
         return prepare
@@ -346,14 +348,14 @@ def pipelines() -> Iterator[Row]:
         lambda i: ours(*traced),
         lambda i: peer(*traced),
         3,
-        20,
+        5,
     )
     yield pair(
         "Ten-stage pipeline, Python callables",
         lambda i: ours(*plain),
         lambda i: peer(*plain),
         1,
-        20,
+        5,
     )
 
     def iterating(dataset: Any) -> Callable[[], Job]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import compileall
 import os
 import shutil
 import statistics
@@ -51,6 +52,14 @@ def run(command: list[str], folder: str) -> tuple[float, int]:
     return time.perf_counter() - start, peak
 
 
+def measure_import(name: str, folder: str) -> None:
+    command = [sys.executable, "-B", "-c", IMPORT]
+    runs = [subprocess.run(command, cwd=folder, capture_output=True, check=True) for _ in range(4)]
+    samples = [tuple(map(float, done.stdout.split())) for done in runs[1:]]
+    ours, peer = map(statistics.median, zip(*samples, strict=True))
+    report(name, ours, peer, 50, peer / ours)
+
+
 def measure(label: str, flags: list[str], rounds: int) -> None:
     times: dict[tuple[str, int], list[float]] = {}
     peers, peak = [], 0
@@ -73,11 +82,7 @@ def measure(label: str, flags: list[str], rounds: int) -> None:
         for (name, goal), samples in times.items():
             ours = statistics.median(samples)
             report(f"{name}, {label}", ours, peer, goal, peer / ours)
-        command = [sys.executable, "-c", IMPORT]
-        outputs = [
-            subprocess.run(command, cwd=folder, capture_output=True, check=True) for _ in range(4)
-        ]
-        samples = [tuple(map(float, done.stdout.split())) for done in outputs[1:]]
-        ours, peer = map(statistics.median, zip(*samples, strict=True))
-        report(f"Import and use one op, {label}", ours, peer, 50, peer / ours)
+        measure_import(f"Import and use one op, no bytecode, {label}", folder)
+        compileall.compile_dir(Path(folder, "pkg"), quiet=1)
+        measure_import(f"Import and use one op, {label}", folder)
     print(f"| Peak memory of all processes, {label} | {peak / 1e9:.2f} GB | | | under 1.5 GB |")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import statistics
 import time
 from collections.abc import Callable
@@ -20,12 +19,11 @@ class Row:
     peer: Callable[[], Job]
     goal: float
     count: int = 1
-    rounds: int = 15
+    rounds: int = 41
 
 
 def seconds(prepare: Callable[[], Job]) -> float:
     job = prepare()
-    gc.collect()
     start = time.perf_counter()
     job()
     return time.perf_counter() - start

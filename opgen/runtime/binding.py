@@ -8,10 +8,9 @@ from typing import Any
 from .attrs import UNSET
 from .elements import DATASET, Element, Tag, compatible, refined, show_shapes
 from .errors import dtype_names
-from .functions import attach, missing_attr
 from .handles import shielded
 from .inputs import convert_inputs, settle_type_lists
-from .invocation import Call
+from .invocation import Call, missing_attr
 from .opdef import Held, Op
 from .rules.table import rule_for
 from .skew import lacking_attrs, skew_error
@@ -30,6 +29,8 @@ def bind_call(op: Op[Any], held: Held, values: Sequence[Any], target: Target) ->
         rule.guard(call)
     element = rule.infer(call) if rule else None
     if op.functions:
+        from .functions import attach  # Late, to keep the import short.
+
         attach(call)
     if op.type_lists:
         settle_type_lists(call)

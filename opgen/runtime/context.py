@@ -6,7 +6,6 @@ import threading
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from .repeats import Repeats
 from .scope import checked_device
 from .targets import Target
 
@@ -27,6 +26,25 @@ class Cache(dict[Any, Any]):
         del dropped  # Its finalizer runs here, outside the lock.
 
 
+class Repeats:
+    """The calls that `repeats.remember` has filed."""
+
+    def __init__(self) -> None:
+        self.matchers: dict[Any, Any] = {}
+        """For each op: what finds a call's runner and that runner's argument, or raises Unsuited."""
+        self.forms: dict[Any, Any] = {}
+        """For each op: what its matcher was compiled from."""
+        self.count = 0
+        self.lock = threading.RLock()
+
+    def make_room(self) -> None:
+        """Forgets all calls if there is no room for one more."""
+        if self.count >= CACHE_SIZE:
+            self.count = 0
+            self.matchers.clear()
+            self.forms.clear()
+
+
 class Context:
     """Runs eager calls, on `device` if one is given. Dropping it frees what they cached.
 
@@ -38,8 +56,9 @@ class Context:
     def __init__(self, device: str | None = None) -> None:
         self._device = "" if device is None else checked_device(device, "Context")
         self._plans = Cache()
-        self._repeats = Repeats(CACHE_SIZE)
-        self._matchers = self._repeats.matchers
+        self._repeats = Repeats()
+        # With a device of its own, a context first has to enter that device's block.
+        self._matchers = {} if self._device else self._repeats.matchers
         self._target = Target(WeakKeyDictionary())
 
     @property
@@ -51,7 +70,8 @@ class Context:
         """A context with the same caches."""
         view = object.__new__(Context)
         view._device, view._target = "", self._target
-        view._plans, view._repeats, view._matchers = self._plans, self._repeats, self._matchers
+        view._plans, view._repeats = self._plans, self._repeats
+        view._matchers = self._repeats.matchers
         return view
 
     def __repr__(self) -> str:

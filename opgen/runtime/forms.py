@@ -17,7 +17,15 @@ from typing import Any
 
 from . import tf_private
 from .constants import converter_for
-from .convert import HANDLES, RESOURCE, SCALARS, has_own_dtype, holds_tensors, natural_dtype
+from .convert import (
+    HANDLES,
+    RESOURCE,
+    SCALARS,
+    has_own_dtype,
+    holds_tensors,
+    natural_dtype,
+    usual_dtype,
+)
 from .elements import TAG, tag_of
 from .handles import dataset_element
 from .invocation import Call
@@ -220,6 +228,8 @@ def _own_dtype(value: Any) -> Any:
     """Tells apart the values that would be given different dtypes if nothing else decided."""
     if has_own_dtype(value) and value.dtype.char != "O":
         return value.dtype.char
+    if usual := usual_dtype(value):
+        return usual
     if isinstance(value, (list, tuple)) and (not value or holds_tensors(value)):
         return "tensors" if value else "empty"
     try:

@@ -1,5 +1,7 @@
 """The bindings of every op against TensorFlow's own graph builder, and beyond datasets."""
 
+from importlib import import_module
+
 import numpy as np
 import pytest
 import tensorflow as tf
@@ -68,7 +70,8 @@ def flat(groups):
 @pytest.mark.parametrize("length", [0, 1, 2])
 def test_node_defs_and_accessors_match_op_def_library(allops, length):
     """Rules refuse made-up datasets and functions on purpose; the kernel suite covers those ops."""
-    rules = allops._runtime.rules.table.RULES
+    tables = (import_module(f"allops._runtime.rules.{name}") for name in ("table", "higher_order"))
+    rules = {name for table in tables for name in table.RULES}
     compared, refused = 0, []
     for op in opdefs(allops):
         with tf.Graph().as_default():

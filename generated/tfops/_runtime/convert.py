@@ -104,11 +104,16 @@ def has_own_dtype(value: object) -> bool:
     return isinstance(value, _NUMPY)
 
 
+def usual_dtype(value: Any) -> int:
+    """`natural_dtype` of a scalar or a list of one type of them, where that is plain. Else 0."""
+    items = (value,) if type(value) in SCALARS else _plain_items(value)
+    usual = _USUAL[type(items[0])] if items else 0
+    return usual if usual != INT32 or _are_ready(items, INT32) else 0
+
+
 def natural_dtype(value: Any) -> int:
     """The dtype that `tf.constant` gives the value."""
-    items = (value,) if type(value) in SCALARS else _plain_items(value)
-    usual = _USUAL.get(type(items[0]), 0) if items else 0
-    if usual and (usual != INT32 or _are_ready(items, INT32)):
+    if usual := usual_dtype(value):
         return usual
     array, kind = _as_array(value)
     if kind != "S" and (own := _numpy_dtypes(value)):

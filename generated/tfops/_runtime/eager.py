@@ -19,6 +19,7 @@ from .scope import Scope
 from .tf_private import OpError, Unsuited, flatten_inputs, tf
 
 _default_context = Context()
+_NONE: dict[Any, Any] = {}
 
 
 def call(
@@ -31,15 +32,17 @@ def call(
     """
     if ctx is None:
         ctx = _default_context
-    if isinstance(ctx, Context) and not (device or ctx._device):
-        match = ctx._matchers.get(op)
-        if match and (found := match(values, held)):
-            try:
-                return found[0](found[1])  # type: ignore[no-any-return]
-            except Unsuited:
-                pass
-            except OpError as error:
-                raise _find_mistake(op, ctx, values, held) or error from None
+    try:
+        run, argument = (_NONE if device else ctx._matchers)[op](values, held)
+    except (AttributeError, KeyError, Unsuited):
+        pass
+    else:
+        try:
+            return run(argument)  # type: ignore[no-any-return]
+        except Unsuited:
+            pass
+        except OpError as error:
+            raise _find_mistake(op, ctx, values, held) or error from None
     if not isinstance(ctx, Context):
         raise blame(wrong_type("a Context as the first argument", ctx), op.name)
     if device or ctx._device:
@@ -86,7 +89,9 @@ def _bind_and_run(op: Op[Any], ctx: Context, values: Sequence[Any], held: Held) 
         if not plan.is_quick:
             plan.quicken(tensors, result)
         if bound.repeatable:
-            ctx._repeats.remember(bound, values, plan)
+            from .repeats import remember  # Late, to keep the import short.
+
+            remember(ctx._repeats, bound, values, plan)
     if bound.output:
         tag_outputs(result, bound.output, bound.keep + bound.functions)
     if bound.on_success:

@@ -12,7 +12,7 @@ from .convert import VARIANT
 from .elements import DATASET, Element, kept_by
 from .errors import dtype_names
 from .inputs import dtypes_of
-from .invocation import Call
+from .invocation import Call, missing_attr
 from .tf_private import Tensor, captures_of, dims_of
 from .tracing import Signature, is_traced, resolve
 
@@ -152,11 +152,3 @@ def returned_dataset(call: Call, attr: str, result: Element) -> Element | None:
         if result.is_dense:
             return None
     raise call.blame(TypeError(f"expected it to return a dataset, got {result}"), attr)
-
-
-def missing_attr(call: Call, name: str) -> ValueError:
-    attr = call.op.attrs[call.op.attr_index[name]]
-    return ValueError(
-        f"{call.op.name}: attr {name!r} is required, and nothing here determines it; set it with "
-        f".{attr.setter}(...) or as a keyword of the shorthand"
-    )

@@ -118,6 +118,14 @@ class Call:
         return dense(types, shapes)
 
 
+def missing_attr(call: Call, name: str) -> ValueError:
+    attr = call.op.attrs[call.op.attr_index[name]]
+    return ValueError(
+        f"{call.op.name}: attr {name!r} is required, and nothing here determines it; set it with "
+        f".{attr.setter}(...) or as a keyword of the shorthand"
+    )
+
+
 def _own_tag(value: Any) -> Tag | None:
     return None if type(value) in SCALARS else tag_of(value)
 

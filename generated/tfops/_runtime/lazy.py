@@ -5,13 +5,16 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from functools import cached_property
 from importlib import import_module
-from typing import Any
+from typing import Any, TypeAlias
 
 from .errors import blame, wrong_type
 from .tf_private import tf
 
+Names: TypeAlias = list[tuple[str, list[str]]]
+"""Columns with a name for each op, after the prefix that the name has in the op's module."""
 _REMEDY = "add it with `opgen generate --include`"
 
 
@@ -20,37 +23,34 @@ class Catalog:
 
     def __init__(self, package: str, table: str) -> None:
         self._package = package
-        self._rows = {row[0]: row[1:] for row in map(str.split, table.strip().splitlines())}
+        # By column, as building anything for each of thousands of ops would slow every import.
+        words = table.split()
+        self._ops, self._builders, self._shorthands, self._modules = (words[i::4] for i in range(4))
 
-    def graph_names(self) -> dict[str, tuple[str, str]]:
-        """For each name in `ops`: its module, and its name there."""
-        return {
-            name: (module, name)
-            for op, (builder, shorthand, module) in self._rows.items()
-            for name in (builder, _inst_name(op), shorthand)
-        }
+    def graph_names(self) -> Names:
+        """The names in `ops`."""
+        insts = list(map(_inst_name, self._ops))
+        return [("", self._builders), ("", insts), ("", self._shorthands)]
 
-    def eager_names(self) -> dict[str, tuple[str, str]]:
-        """For each name in `eager`: its module, and its name there."""
-        return {
-            name: (module, prefix + name)
-            for builder, shorthand, module in self._rows.values()
-            for prefix, name in (("Eager", builder), ("eager_", shorthand))
-        }
+    def eager_names(self) -> Names:
+        """The names in `eager`."""
+        return [("Eager", self._builders), ("eager_", self._shorthands)]
 
     def export(
-        self, namespace: dict[str, Any], names: Mapping[str, tuple[str, str]]
+        self, namespace: dict[str, Any], columns: Names
     ) -> tuple[list[str], Callable[[str], Any], Callable[[], list[str]]]:
-        """The `__all__`, `__getattr__` and `__dir__` of a module that offers `names`."""
+        """The `__all__`, `__getattr__` and `__dir__` of a module that offers those names."""
+        names = [name for _, column in columns for name in column]
 
         def load(name: str) -> Any:
-            if name not in names:
-                near = [] if name.startswith("_") else difflib.get_close_matches(name, names)
-                hint = f"did you mean {' or '.join(near)}? If not, " if near else "if it is an op, "
-                raise AttributeError(f"{namespace['__name__']} has no {name!r}; {hint}{_REMEDY}")
-            module, member = names[name]
-            namespace[name] = value = getattr(self._module(module), member)
-            return value
+            for prefix, column in columns:
+                if name in column:
+                    module = self._module(column.index(name))
+                    namespace[name] = value = getattr(module, prefix + name)
+                    return value
+            near = [] if name.startswith("_") else difflib.get_close_matches(name, names)
+            hint = f"did you mean {' or '.join(near)}? If not, " if near else "if it is an op, "
+            raise AttributeError(f"{namespace['__name__']} has no {name!r}; {hint}{_REMEDY}")
 
         return list(names), load, lambda: sorted(names)
 
@@ -59,10 +59,14 @@ class Catalog:
             raise blame(wrong_type("a tf.Operation", op), "wrap")
         if op.type not in self._rows:
             raise ValueError(f"wrap: {self._package} has no bindings for {op.type}; {_REMEDY}")
-        return getattr(self._module(self._rows[op.type][2]), _inst_name(op.type))(op)
+        return getattr(self._module(self._rows[op.type]), _inst_name(op.type))(op)
 
-    def _module(self, name: str) -> Any:
-        return import_module(f"._ops.{name}", self._package)
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {name: row for row, name in enumerate(self._ops)}
+
+    def _module(self, row: int) -> Any:
+        return import_module(f"._ops.{self._modules[row]}", self._package)
 
 
 def _inst_name(op: str) -> str:

@@ -8,24 +8,26 @@ case looks up its key, and finds the runner of the plan that binding chose for t
 
 from __future__ import annotations
 
-import threading
 import weakref
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from .attrs import FunctionRef
 from .captures import find_captures
+from .context import Repeats
 from .elements import kept_by, tag_outputs
 from .forms import Form, Unrepeatable
 from .invocation import Call
 from .matching import Case, compiled
-from .opdef import Held, Op
+from .opdef import Op
 from .plans import Plan
 from .tf_private import Runner, Tensor, Unsuited, eager_device, tf
 
 _MAX_FORMS = 64  # For each op. Calls of other forms are bound in full.
-# A value that one form cannot convert may fit another. If none fits, binding tells what is amiss.
-_UNFIT = (AttributeError, TypeError, ValueError, Unsuited)
+# Values that one form cannot convert or find may fit another.
+# If none fits, binding tells what is amiss.
+_UNFIT = (AttributeError, KeyError, TypeError, ValueError)
+_run_eagerly = tf.config.functions_run_eagerly
 
 
 class _Known(NamedTuple):
@@ -34,53 +36,35 @@ class _Known(NamedTuple):
     has_long_lists: bool
 
 
-class Repeats:
-    """The calls that a context has filed. All are forgotten when there are more than `size`."""
-
-    def __init__(self, size: int) -> None:
-        self.matchers: dict[Op[Any], Callable[[Sequence[Any], Held], Any]] = {}
-        """For each op: what finds a call's runner and that runner's argument, or else None."""
-        self._forms: dict[Op[Any], dict[Any, _Known]] = {}
-        self._size, self._count = size, 0
-        self._lock = threading.RLock()
-
-    def remember(self, call: Call, values: Sequence[Any], plan: Plan) -> None:
-        """Files a call that `plan` has carried out, if its inputs are of a form that can repeat."""
-        op = call.op
-        try:
-            form = Form(call, values)
-            runner, argument = _runner(call, form, plan)
-        except Unrepeatable:
-            return
-        if call.held is op.unset:
-            form.tests.insert(0, f"held is {form.name(op.unset)}")
-        else:
-            form.add_key("held", _detached(call.held))
-        if op.makes_dataset:  # Its plan is for one device.
-            form.add_key(form.apply(eager_device), eager_device())
-        if op.functions:  # While this is on, a tf.function is traced anew for each call.
-            form.add_key(
-                form.apply(tf.config.functions_run_eagerly), tf.config.functions_run_eagerly()
-            )
-        key = form.key[0] if len(form.key) == 1 else tuple(form.key)
-        with self._lock:
-            if self._count >= self._size:
-                self._count = 0
-                self.matchers.clear()
-                self._forms.clear()
-            if known := self._known(op, form, argument):
-                self._count += key not in known.runners
-                known.runners[key] = runner
-
-    def _known(self, op: Op[Any], form: Form, argument: str) -> _Known | None:
-        """The form as it was filed before, or is now. None if the op has no room for it."""
-        forms = self._forms.setdefault(op, {})
-        identity = (argument, *form.tests, *form.steps, *form.key_sources, *form.objects)
-        if identity not in forms and len(forms) < _MAX_FORMS:
+def remember(repeats: Repeats, call: Call, values: Sequence[Any], plan: Plan) -> None:
+    """Files a call that `plan` has carried out, if its inputs are of a form that can repeat."""
+    op = call.op
+    try:
+        form = Form(call, values)
+        runner, argument = _runner(call, form, plan)
+    except Unrepeatable:
+        return
+    if call.held is op.unset:
+        form.tests.insert(0, f"held is {form.name(op.unset)}")
+    else:
+        form.add_key("held", _detached(call.held))
+    if op.makes_dataset:  # Its plan is for one device.
+        form.add_key(form.apply(eager_device), eager_device())
+    if op.functions:  # While this is on, a tf.function is traced anew for each call.
+        form.add_key(form.apply(_run_eagerly), _run_eagerly())
+    key = form.key[0] if len(form.key) == 1 else tuple(form.key)
+    identity = (argument, *form.tests, *form.steps, *form.key_sources, *form.objects)
+    with repeats.lock:
+        repeats.make_room()
+        forms: dict[Any, _Known] = repeats.forms.setdefault(op, {})
+        if identity not in forms:
+            if len(forms) >= _MAX_FORMS:
+                return
             runners: dict[Any, Runner] = {}
             forms[identity] = _Known(_case(form, runners, argument), runners, form.has_long_lists)
-            self.matchers[op] = _matcher(op, list(forms.values()))
-        return forms.get(identity)
+            repeats.matchers[op] = _matcher(op, list(forms.values()))
+        repeats.count += key not in forms[identity].runners
+        forms[identity].runners[key] = runner
 
 
 def _runner(call: Call, form: Form, plan: Plan) -> tuple[Runner, str]:
@@ -104,21 +88,20 @@ def _case(form: Form, runners: object, argument: str) -> Case:
     case.body = [
         "try:",
         *[f" {step}" for step in form.steps],
-        f" run = {case.name(runners)}.get(({', '.join(form.key_sources)}))",
+        f" return {case.name(runners)}[({', '.join(form.key_sources)})], {argument}",
         f"except {case.name(_UNFIT)}:",
-        " run = None",
-        "if run is not None:",
-        f" return run, {argument}",
+        " pass",
     ]
     return case
 
 
 def _matcher(op: Op[Any], forms: list[_Known]) -> Callable[..., Any]:
-    first = Case()
+    first, last = Case(), Case()
+    last.body.append(f"raise {last.name(Unsuited)}")
     first.body.append(f"[{', '.join(f'v{index}' for index in range(len(op.inputs)))}] = values")
     # A long list is taken for tensors by its first item, so exact forms go before it.
     forms.sort(key=lambda known: known.has_long_lists)
-    return compiled("values, held", [first, *[known.case for known in forms]])
+    return compiled("values, held", [first, *[known.case for known in forms], last])
 
 
 def _with_steps(run: Runner, call: Call, counts: list[int]) -> Runner:

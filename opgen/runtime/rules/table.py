@@ -1,31 +1,24 @@
-"""Which op uses which rule. An `Experimental` op shares the entry of its namesake."""
+"""Which op uses which rule. An `Experimental` op shares the entry of its namesake.
+
+The ops that call functions have their table in `higher_order`.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..convert import HANDLES, RESOURCE
-from ..elements import DATASET, ENCODED, ITERATOR, OPTIONAL, Element
+from ..elements import DATASET, ENCODED, ITERATOR, OPTIONAL
 from ..handles import STRING_READERS
 from ..invocation import Call
 from ..opdef import Op
-from . import guards, higher_order, sources, transforms
+from . import guards, sources, transforms
 from .examples import examples
+from .rule import COMPONENTS, Rule, by_name
 
-COMPONENTS = ""
 # The iterator of this one kernel releases datasets that it does not own.
 _UNREADABLE = "a SnapshotNestedDatasetReader, which crashes TensorFlow when read; use ListDataset"
-
-
-class Rule(NamedTuple):
-    infer: Callable[[Call], Element | None]
-    output: str | None = DATASET  # The kind of handle, COMPONENTS, or None for any other output.
-    prepare: Callable[[Call], None] | None = None  # Runs before the inputs are converted.
-    is_fragile: bool = False
-    iterates: bool = False
-    guard: guards.Guard | None = None
 
 
 def _undetermined(call: Call) -> None:
@@ -77,40 +70,6 @@ _TABLE: list[tuple[Rule, str]] = [
     (Rule(transforms.mixed("input_datasets")), "ChooseFastestDataset WeightedFlatMapDataset"),
     (Rule(transforms.directed), "DirectedInterleaveDataset"),
     (Rule(transforms.nested_datasets, _UNREADABLE), "SnapshotNestedDatasetReader"),
-    # Functions
-    (Rule(higher_order.mapped), "MapDataset ParallelMapDataset ParallelMapDatasetV2"),
-    (Rule(higher_order.mapped_batch), "MapAndBatchDataset"),
-    (
-        Rule(higher_order.flat_mapped),
-        """
-        FlatMapDataset InterleaveDataset LegacyParallelInterleaveDatasetV2
-        ParallelInterleaveDataset ParallelInterleaveDatasetV2 ParallelInterleaveDatasetV3
-        ParallelInterleaveDatasetV4
-        """,
-    ),
-    (Rule(higher_order.filtered), "FilterDataset ParallelFilterDataset TakeWhileDataset"),
-    (Rule(higher_order.index_mapped), "IndexFlatMapDataset"),
-    (Rule(higher_order.scanned, prepare=higher_order.spread_state), "ScanDataset"),
-    (Rule(higher_order.reduced, COMPONENTS, higher_order.spread_state), "ReduceDataset"),
-    (Rule(higher_order.grouped_by_reducer), "GroupByReducerDataset"),
-    (Rule(higher_order.grouped_by_window), "GroupByWindowDataset"),
-    (Rule(higher_order.generated), "GeneratorDataset"),
-    (Rule(higher_order.fastest_branch), "ChooseFastestBranchDataset"),
-    (Rule(higher_order.snapshot), "SnapshotDatasetV2"),
-    (Rule(higher_order.saved), "SaveDatasetV2"),
-    (Rule(higher_order.saved, None), "SaveDataset"),
-    (Rule(higher_order.loaded), "LoadDataset"),
-    (
-        Rule(higher_order.served),
-        "DataServiceDataset DataServiceDatasetV2 DataServiceDatasetV3 DataServiceDatasetV4",
-    ),
-    (Rule(higher_order.factory, ITERATOR), "OneShotIterator"),
-    (Rule(higher_order.mapped_rows, None), "MapDefun"),
-    (
-        Rule(higher_order.called, None),
-        "Case If PartitionedCall StatefulPartitionedCall StatelessCase StatelessIf",
-    ),
-    (Rule(higher_order.looped, None), "StatelessWhile While"),
     # Iterators and optionals
     (Rule(transforms.initializes, None), "MakeIterator MultiDeviceIteratorInit"),
     (
@@ -129,7 +88,10 @@ _TABLE: list[tuple[Rule, str]] = [
         Rule(_same, ENCODED),
         "DatasetToGraph DatasetToGraphV2 RegisterDataset RegisterDatasetV2 WrapDatasetVariant",
     ),
-    (Rule(_content(ENCODED)), "DatasetFromGraph UnwrapDatasetVariant"),
+    (
+        Rule(_content(ENCODED)),
+        "DataServiceDataset DataServiceDatasetV2 DatasetFromGraph UnwrapDatasetVariant",
+    ),
     (Rule(_content(ITERATOR), ENCODED), "IteratorToStringHandle MultiDeviceIteratorToStringHandle"),
     (
         Rule(_content(ENCODED), ITERATOR),
@@ -138,7 +100,7 @@ _TABLE: list[tuple[Rule, str]] = [
     (Rule(sources.whole, ENCODED, sources.spread_first), "CompressElement"),
     (Rule(_content(ENCODED), COMPONENTS), "UncompressElement"),
 ]
-RULES = {name: rule for rule, names in _TABLE for name in names.split()}
+RULES = by_name(_TABLE)
 
 # Before it iterates, tf.data serializes a dataset, optimizes the graph and runs that. These
 # kernels write a graph that is invalid or that gets folded to a constant, so iteration fails.
@@ -166,6 +128,10 @@ def rule_for(op: Op[Any]) -> Rule | None:
     """The op's rule. Without one, a dataset or iterator still remembers what was declared."""
     name = op.name.removeprefix("Experimental")
     rule = RULES.get(name)
+    if op.functions:
+        from . import higher_order  # Late, with all of tracing, to keep the import short.
+
+        rule = higher_order.RULES.get(name, rule)
     declares = op.types_attr in op.attr_index and "output_shapes" in op.attr_index
     if rule is None and declares and op.outputs and op.outputs[0].dtype in HANDLES:
         rule = Rule(_undetermined, ITERATOR if op.outputs[0].dtype == RESOURCE else DATASET)

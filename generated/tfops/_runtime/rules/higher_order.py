@@ -10,12 +10,23 @@ from functools import reduce
 from .. import algebra
 from ..attrs import UNSET
 from ..convert import BOOL, INT32, INT64, VARIANT
-from ..elements import ENCODED, Element, dataset_of, dense, element_of, fits, remembered, scalars
-from ..functions import bind, bound_length, branches, missing_attr, returned_dataset
+from ..elements import (
+    ENCODED,
+    ITERATOR,
+    Element,
+    dataset_of,
+    dense,
+    element_of,
+    fits,
+    remembered,
+    scalars,
+)
+from ..functions import bind, bound_length, branches, returned_dataset
 from ..inputs import dtypes_of, infer
-from ..invocation import Call
+from ..invocation import Call, missing_attr
 from ..nested import gathered, spread
 from ..tf_private import dims_of, flatten, tf
+from .rule import COMPONENTS, Rule, by_name
 from .transforms import static_batch_size
 
 _KEY = scalars(INT64)
@@ -157,8 +168,6 @@ def loaded(call: Call) -> None:
 def served(call: Call) -> Element | None:
     """What was registered under the dataset id, or what the function uncompresses it to."""
     registered = call.source(ENCODED)
-    if "uncompress_fn" not in call.op.attr_index:
-        return registered
     uncompressed = bind(call, "uncompress_fn", [scalars(VARIANT)])
     return uncompressed if call.attr("uncompress") else registered
 
@@ -222,3 +231,41 @@ def looped(call: Call) -> None:
             result = bind(call, attr, variables)
             if attr == "body":
                 call.about(attr, infer, call, "T", result.types)
+
+
+_TABLE = [
+    (Rule(mapped), "MapDataset ParallelMapDataset ParallelMapDatasetV2"),
+    (Rule(mapped_batch), "MapAndBatchDataset"),
+    (
+        Rule(flat_mapped),
+        """
+        FlatMapDataset InterleaveDataset LegacyParallelInterleaveDatasetV2
+        ParallelInterleaveDataset ParallelInterleaveDatasetV2 ParallelInterleaveDatasetV3
+        ParallelInterleaveDatasetV4
+        """,
+    ),
+    (Rule(filtered), "FilterDataset ParallelFilterDataset TakeWhileDataset"),
+    (Rule(index_mapped), "IndexFlatMapDataset"),
+    (Rule(scanned, prepare=spread_state), "ScanDataset"),
+    (Rule(reduced, COMPONENTS, spread_state), "ReduceDataset"),
+    (Rule(grouped_by_reducer), "GroupByReducerDataset"),
+    (Rule(grouped_by_window), "GroupByWindowDataset"),
+    (Rule(generated), "GeneratorDataset"),
+    (Rule(fastest_branch), "ChooseFastestBranchDataset"),
+    (Rule(snapshot), "SnapshotDatasetV2"),
+    (Rule(saved), "SaveDatasetV2"),
+    (Rule(saved, None), "SaveDataset"),
+    (Rule(loaded), "LoadDataset"),
+    (
+        Rule(served),
+        "DataServiceDatasetV3 DataServiceDatasetV4",
+    ),
+    (Rule(factory, ITERATOR), "OneShotIterator"),
+    (Rule(mapped_rows, None), "MapDefun"),
+    (
+        Rule(called, None),
+        "Case If PartitionedCall StatefulPartitionedCall StatelessCase StatelessIf",
+    ),
+    (Rule(looped, None), "StatelessWhile While"),
+]
+RULES = by_name(_TABLE)

@@ -1,0 +1,25 @@
+"""What the runtime knows of an op beyond its OpDef."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from ..elements import DATASET, Element
+from ..invocation import Call
+
+COMPONENTS = ""
+
+
+class Rule(NamedTuple):
+    infer: Callable[[Call], Element | None]
+    output: str | None = DATASET  # The kind of handle, COMPONENTS, or None for any other output.
+    prepare: Callable[[Call], None] | None = None  # Runs before the inputs are converted.
+    is_fragile: bool = False
+    iterates: bool = False
+    guard: Callable[[Call], None] | None = None
+
+
+def by_name(table: Iterable[tuple[Rule, str]]) -> dict[str, Rule]:
+    """Each entry of `table` has a rule and the names of its ops."""
+    return {name: rule for rule, names in table for name in names.split()}
