@@ -201,7 +201,8 @@ def test_memory_is_flat_over_100_000_calls_with_ever_new_attrs():
             return int(open("/proc/self/statm").read().split()[1]) * os.sysconf("SC_PAGESIZE") >> 20
 
         source = eager.range_dataset(0, 1, 1)
-        settled = megabytes_after(0, 10_000)
-        print(megabytes_after(10_000, 100_000) - settled)
+        sizes = [megabytes_after(n, n + 1000) for n in range(0, 100_000, 1000)]
+        # Use rises and falls as the caches fill and are emptied, so it is the peaks that compare.
+        print(max(sizes[25:]) - max(sizes[:25]))
     """
     assert int(run_python(code, BUILD)) < 12
