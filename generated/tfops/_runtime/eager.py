@@ -19,7 +19,7 @@ from .scope import Scope
 from .tf_private import OpError, Unsuited, flatten_inputs, tf
 
 _default_context = Context()
-_NONE: dict[Any, Any] = {}
+_NONE: dict[Any, Any] = {}  # The matchers of a call that has yet to enter its device block.
 
 
 def call(
