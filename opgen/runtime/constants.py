@@ -18,14 +18,16 @@ _LARGE_ARRAY = 2**17  # Bytes. Below this, a second copy costs less than avoidin
 
 
 def eager_constant(value: Any, dtype: int) -> Tensor:
-    if _is_small_scalar(value):
-        return _eager_scalar(value, dtype)
-    return (_eager_list if isinstance(value, (list, tuple)) else _eager_array)(value, dtype)
+    return converter_for(type(value))(value, dtype)
 
 
 def converter_for(kind: type) -> Callable[[Any, int], Tensor]:
-    """The part of `eager_constant` that values of one type need."""
-    return _eager_list if issubclass(kind, (list, tuple)) else _CONVERTERS.get(kind, eager_constant)
+    """What makes an eager tensor of a value of this type."""
+    return _eager_list if issubclass(kind, (list, tuple)) else _CONVERTERS.get(kind, _eager_other)
+
+
+def _eager_other(value: Any, dtype: int) -> Tensor:
+    return (_eager_scalar if _is_small_scalar(value) else _eager_array)(value, dtype)
 
 
 def _eager_list(value: Any, dtype: int) -> Tensor:
@@ -37,7 +39,7 @@ def _eager_list(value: Any, dtype: int) -> Tensor:
 
 
 def _eager_float(value: float, dtype: int) -> Tensor:
-    return _eager_scalar(value, dtype) if value else eager_constant(value, dtype)
+    return _eager_scalar(value, dtype) if value else _eager_other(value, dtype)
 
 
 def _eager_array(value: Any, dtype: int) -> Tensor:

@@ -27,11 +27,11 @@ class Plan:
     def __init__(self, op: Op[Any], held: Sequence[Any]) -> None:
         self._op, self._held = op, held
         self._lengths = op.output_sizes(held)
-        if total(self._lengths) > _MAX_OUTPUTS:
-            raise ValueError(f"{op.name}: its attrs ask for {total(self._lengths)} outputs")
+        if (count := total(self._lengths)) > _MAX_OUTPUTS:
+            raise ValueError(f"{op.name}: its attrs ask for {count} outputs")
         self.is_quick = False
         # A tensor attr may be large.
-        self.is_reusable = all(held[index] is UNSET for index in op.tensor_attrs)
+        self.is_reusable = not _has_tensor_attrs(op, held)
         # No runner refers to its plan: a cycle would delay freeing a dropped context's functions.
         self.run: Runner = partial(_run, op, held, self._lengths)
 
@@ -98,8 +98,12 @@ def resource_devices(value: Any) -> tuple[str, ...]:
     )
 
 
+def _has_tensor_attrs(op: Op[Any], held: Sequence[Any]) -> bool:
+    return any(held[index] is not UNSET for index in op.tensor_attrs)
+
+
 def _run(op: Op[Any], held: Sequence[Any], lengths: list[int | None], tensors: list[Tensor]) -> Any:
-    if all(held[index] is UNSET for index in op.tensor_attrs):
+    if not _has_tensor_attrs(op, held):
         outputs = tf_private.run_op(op.name, tensors, _attrs(op, held), total(lengths))
     else:
         # Eager execution cannot pass a tensor attr to an op, but a function can.
