@@ -10,7 +10,7 @@ from tfops import element_spec, ops, wrap
 
 
 class Model(tf.Module):
-    @tf.function(input_signature=[tf.TensorSpec([None])], autograph=False)
+    @tf.function(input_signature=[tf.TensorSpec([None])])
     def total(self, values: tf.Tensor) -> tf.Tensor:
         dataset = tf.data.Dataset.from_tensor_slices(values).shuffle(100, seed=7).batch(32)
         return dataset.reduce(0.0, lambda total, batch: total + tf.reduce_sum(batch))

@@ -16,6 +16,7 @@ from ._runtime import (
     Inst,
     Scope,
     element_spec,
+    exempt_from_autograph,
     output_attrs,
     tf,
     to_dataset,
@@ -38,3 +39,6 @@ __all__ = [
 def wrap(op: tf.Operation) -> Any:
     """Returns the Inst of an operation's type. Raises ValueError if this package has none."""
     return CATALOG.wrap(op)
+
+
+exempt_from_autograph(__name__)

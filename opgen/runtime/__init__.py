@@ -23,6 +23,7 @@ from .lazy import Catalog
 from .libraries import Library
 from .opdef import Arg, Op
 from .scope import Scope
+from .tf_private import exempt_from_autograph
 
 __all__ = [
     "Arg",
@@ -49,7 +50,10 @@ __all__ = [
     "call",
     "deprecated",
     "element_spec",
+    "exempt_from_autograph",
     "output_attrs",
     "tf",
     "to_dataset",
 ]
+
+exempt_from_autograph(__name__)

@@ -5,12 +5,17 @@ from __future__ import annotations
 from typing import Any
 
 from . import tf_private
-from .elements import Element, element_of, remembered
-from .tf_private import flatten, pack, tf
+from .attrs import hold_shape
+from .elements import Dense, Element, element_of, remembered
+from .tf_private import Dims, flatten, pack, tf
 
 
 @remembered
 def batched(element: Element, size: int | None) -> Element:
+    if type(element) is Dense:
+        shapes = [None if dims is None else (size, *dims) for dims in element.shapes]
+        return element.with_shapes(tuple(shapes))
+
     def batch(spec: Any) -> Any:
         if not tf_private.can_batch(spec):
             raise TypeError(f"cannot batch a component of {spec}")
@@ -22,24 +27,28 @@ def batched(element: Element, size: int | None) -> Element:
 @remembered
 def unbatched(element: Element) -> Element:
     batch_size(element)
+    if type(element) is Dense:
+        return element.with_shapes(tuple([dims and dims[1:] for dims in element.shapes]))
     return element.map(tf_private.unbatch_spec)
 
 
 @remembered
 def batch_size(element: Element) -> int | None:
     """The size of the first axis, where it is known. Raises if the components have no such axis."""
-    sizes = set()
-    for spec in flatten(element.spec):
-        if not tf_private.can_batch(spec):
-            raise TypeError(f"cannot split a component of {spec}")
-        shape = getattr(spec, "shape", tf.TensorShape(None))
-        if shape.rank == 0:
-            raise ValueError(f"expected components with a first axis, got the scalar {spec}")
-        if shape.rank and shape.as_list()[0] is not None:
-            sizes.add(shape.as_list()[0])
+    shapes = element.shapes if type(element) is Dense else [*map(_dims, flatten(element.spec))]
+    if () in shapes:
+        scalar = flatten(element.spec)[shapes.index(())]
+        raise ValueError(f"expected components with a first axis, got the scalar {scalar}")
+    sizes = {dims[0] for dims in shapes if dims and dims[0] is not None}
     if len(sizes) > 1:
         raise ValueError(f"expected components of one length, got lengths {sorted(sizes)}")
     return sizes.pop() if sizes else None
+
+
+def _dims(spec: Any) -> Dims:
+    if not tf_private.can_batch(spec):
+        raise TypeError(f"cannot split a component of {spec}")
+    return hold_shape(getattr(spec, "shape", None))
 
 
 @remembered

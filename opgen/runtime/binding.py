@@ -6,23 +6,27 @@ from collections.abc import Sequence
 from typing import Any
 
 from .attrs import UNSET
-from .elements import DATASET, Element, Tag, compatible, refined, show_shapes
+from .elements import DATASET, Element, Tag, compatible, refined, remembered, show_shapes
 from .errors import dtype_names
 from .handles import shielded
 from .inputs import convert_inputs, settle_type_lists
 from .invocation import Call, missing_attr
 from .opdef import Held, Op
 from .rules.table import rule_for
-from .skew import lacking_attrs, skew_error
+from .skew import running, skew_error
 from .targets import Target
+
+_tag = remembered(Tag)
 
 
 def bind_call(op: Op[Any], held: Held, values: Sequence[Any], target: Target) -> Call:
     """Converts, infers and checks. Raises TypeError or ValueError for any mistake it can see."""
-    lacking = lacking_attrs(op)
+    actual = running(op)
     call = Call(op, held, values, target)
-    rule = rule_for(op)
-    if rule and rule.prepare:
+    rule = call.rule = rule_for(op)
+    if rule is None:
+        call.leaves_variables = target.graph is None and not op.functions
+    elif rule.prepare:
         rule.prepare(call)
     convert_inputs(call)
     if rule and rule.guard:
@@ -39,16 +43,15 @@ def bind_call(op: Op[Any], held: Held, values: Sequence[Any], target: Target) ->
             element = _declare(call, element)
         if rule.output or (rule.output is not None and element and element.handles):
             is_fragile = rule.is_fragile or (call.is_fragile and rule.output == DATASET)
-            call.output = Tag(rule.output, element, is_fragile)
+            call.output = _tag(rule.output, element, is_fragile)
         if call.is_fragile and rule.iterates:
-            call.repeatable = False
             with target.active():
                 call.inputs[0] = shielded(call.inputs[0], call.source())
     attrs = call.attrs
-    for index in op.required:
-        if attrs[index] is UNSET and index not in lacking:
+    for index in actual.required:
+        if attrs[index] is UNSET:
             raise missing_attr(call, op.attrs[index].name)
-    for index in lacking:
+    for index in actual.lacking:
         if held[index] is not UNSET:
             raise skew_error(op, f"has no such attr as {op.attrs[index].name!r}")
         attrs[index] = UNSET
@@ -64,7 +67,7 @@ def _declare(call: Call, element: Element | None) -> Element | None:
         if types is not UNSET and shapes is not UNSET and len(types) != len(shapes):
             problem = f"expected {len(types)} shape(s), one for each dtype, got {len(shapes)}"
             raise call.blame(ValueError(problem), "output_shapes")
-        if types is UNSET and shapes is UNSET and types_at in op.required:
+        if types is UNSET and shapes is UNSET and op.attrs[types_at].default is UNSET:
             raise ValueError(
                 f"{op.name}: nothing here determines the element's dtypes and shapes; set "
                 f"{op.types_attr} and output_shapes"

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from .convert import FLOAT32, FLOAT64, INT32, INT64, NUMERIC, holds_tensors, is_ready_list, to_array
+from .convert import FLOAT32, FLOAT64, INT32, INT64, NUMERIC, is_ready_list, to_array
 from .tf_private import AttrValue, EagerTensor, Tensor, tf
 
 _VALUE_FIELDS = {INT32: "int_val", INT64: "int64_val", FLOAT32: "float_val", FLOAT64: "double_val"}
@@ -18,28 +17,12 @@ _LARGE_ARRAY = 2**17  # Bytes. Below this, a second copy costs less than avoidin
 
 
 def eager_constant(value: Any, dtype: int) -> Tensor:
-    return converter_for(type(value))(value, dtype)
-
-
-def converter_for(kind: type) -> Callable[[Any, int], Tensor]:
-    """What makes an eager tensor of a value of this type."""
-    return _eager_list if issubclass(kind, (list, tuple)) else _CONVERTERS.get(kind, _eager_other)
-
-
-def _eager_other(value: Any, dtype: int) -> Tensor:
-    return (_eager_scalar if _is_small_scalar(value) else _eager_array)(value, dtype)
-
-
-def _eager_list(value: Any, dtype: int) -> Tensor:
-    if is_ready_list(value, dtype):
+    kind = type(value)
+    if kind is int or kind is bool or (kind is float and value) or _is_small_scalar(value):
+        return _eager_scalar(value, dtype)
+    if kind is not np.ndarray and is_ready_list(value, dtype):
         return EagerTensor(value, None, dtype)
-    if holds_tensors(value):  # NumPy would take their values, and gradients would be lost.
-        raise TypeError("expected a list of plain values")
     return _eager_array(value, dtype)
-
-
-def _eager_float(value: float, dtype: int) -> Tensor:
-    return _eager_scalar(value, dtype) if value else _eager_other(value, dtype)
 
 
 def _eager_array(value: Any, dtype: int) -> Tensor:
@@ -69,14 +52,6 @@ def _is_small_scalar(value: Any) -> bool:
 def _eager_scalar(value: Any, dtype: int) -> Tensor:
     # Given a Python number, TensorFlow would keep the tensor for ever. It keeps no array's.
     return EagerTensor(to_array(value, dtype), None, dtype)
-
-
-_CONVERTERS: dict[type, Callable[[Any, int], Tensor]] = {
-    bool: _eager_scalar,
-    int: _eager_scalar,
-    float: _eager_float,
-    np.ndarray: _eager_array,
-}
 
 
 def const_attrs(value: Any, dtype: int) -> list[tuple[str, bytes]]:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from . import tf_private
 from .attrs import UNSET, is_sequence
 from .convert import (
@@ -24,7 +26,21 @@ from .inst import Input, Inst, as_tensor
 from .invocation import Call
 from .opdef import Arg
 from .scope import Scope
-from .tf_private import CompositeTensor, EagerTensor, SymbolicTensor, Tensor, eager_dtype, tf
+from .tf_private import (
+    CompositeTensor,
+    EagerTensor,
+    ResourceVariable,
+    SymbolicTensor,
+    Tensor,
+    dtype_of,
+    eager_dtype,
+    tf,
+)
+
+# Looked up once, as each step into TensorFlow's namespaces takes time.
+_Tensor, _to_variant = tf.Tensor, tf.data.experimental.to_variant
+_DATA = frozenset({*SCALARS, np.ndarray})
+_SOURCES = tf.data.Dataset, tf.data.Iterator, tf.compat.v1.data.Iterator
 
 
 def convert_inputs(call: Call) -> None:
@@ -41,15 +57,19 @@ def convert_inputs(call: Call) -> None:
                 for position in range(len(items)):
                     if not _take(call, arg, items, position):
                         waiting.append((arg, items, position))
+            elif arg.dtype and type(inputs[index]) in SCALARS and not arg.is_ref:
+                inputs[index] = call.target.constant(inputs[index], arg.dtype, arg.name)
             elif not _take(call, arg, inputs, index):
                 waiting.append((arg, inputs, index))
         if waiting:
-            waiting.sort(key=lambda slot: not has_own_dtype(slot[1][slot[2]]))
+            if len(waiting) > 1:
+                waiting.sort(key=lambda slot: not has_own_dtype(slot[1][slot[2]]))
             for arg, holder, position in waiting:
                 value = holder[position]
                 dtype = _wanted(call, arg, position) or _choose_dtype(call, arg, value)
                 holder[position] = call.target.constant(value, dtype, arg.name)
-                _check_dtype(call, arg, dtype)
+                if arg.type_attr:
+                    infer(call, arg.type_attr, dtype)
     except (TypeError, ValueError) as error:
         raise call.blame(error, arg.name if arg else "") from None
 
@@ -65,11 +85,11 @@ def settle_type_lists(call: Call) -> None:
 
 
 def dtypes_of(tensors: Sequence[Tensor]) -> tuple[int, ...]:
-    return tuple([tensor.dtype.as_datatype_enum % 100 for tensor in tensors])
+    return tuple(map(dtype_of, tensors))
 
 
 def as_list(value: Any) -> list[Any]:
-    if is_sequence(value):
+    if type(value) is list or type(value) is tuple or is_sequence(value):
         return list(value)
     if isinstance(value, Scope):
         raise TypeError("expected a list of tensors, got a Scope; pass it as `scope=`")
@@ -81,7 +101,8 @@ def infer(call: Call, name: str, value: Any) -> None:
     index = call.op.attr_index[name]
     attr, known = call.op.attrs[index], call.attrs[index]
     if known is UNSET:
-        attr.check(value)
+        if attr.is_limited:
+            attr.check(value)
         call.attrs[index] = value
     elif known != value:
         source = "from another input" if call.held[index] is UNSET else "as set"
@@ -99,32 +120,31 @@ def _take(call: Call, arg: Arg, holder: list[Any], position: int) -> bool:
     if kind is EagerTensor and target.graph is None:
         dtype = eager_dtype(value)
     elif kind is SymbolicTensor and value.graph is target.graph and not arg.is_ref:
-        dtype = value.dtype.as_datatype_enum % 100
-    elif kind in SCALARS and not arg.is_ref:
-        if not arg.dtype:
-            return False
-        holder[position] = target.constant(value, arg.dtype, arg.name)
-        return True
+        dtype = dtype_of(value)
+    elif kind in _DATA and not arg.is_ref:
+        return False
+    elif (
+        kind is ResourceVariable
+        and call.leaves_variables
+        and _wanted(call, arg, position) != RESOURCE
+    ):
+        target.adopt(value.handle, arg.name)  # Refuses a variable of a graph.
+        dtype = value.dtype.as_datatype_enum
     else:
         value = holder[position] = _as_tensor(call, arg, value, _wanted(call, arg, position))
-        is_tensor = isinstance(value, tf.Tensor)
+        is_tensor = isinstance(value, _Tensor)
         if arg.is_ref and not (is_tensor and value.dtype != value.dtype.base_dtype):
             raise wrong_type("a mutable tensor, such as a VariableV2's", value)
         if not is_tensor:
             return False
-        dtype = value.dtype.base_dtype.as_datatype_enum
-    if dtype != arg.dtype:
-        _check_dtype(call, arg, dtype)
-    if dtype in HANDLES and KEPT in value.__dict__:
-        call.keep.append(value.__dict__[KEPT])
-    return True
-
-
-def _check_dtype(call: Call, arg: Arg, dtype: int) -> None:
+        dtype = dtype_of(value)
     if arg.type_attr:
         infer(call, arg.type_attr, dtype)
     elif arg.dtype and dtype != arg.dtype:
         raise TypeError(f"expected {dtype_name(arg.dtype)}, got a tensor of {dtype_name(dtype)}")
+    if dtype in HANDLES and KEPT in value.__dict__:
+        call.keep.append(value.__dict__[KEPT])
+    return True
 
 
 def _wanted(call: Call, arg: Arg, position: int) -> int:
@@ -150,7 +170,7 @@ def _choose_dtype(call: Call, arg: Arg, value: Any) -> int:
     try:
         to_array(value, attr.default)
     except (TypeError, ValueError):
-        call.repeatable = False  # The next value of its type may fit.
+        call.is_by_kind = False  # The next value of its type may fit.
         return natural
     return int(attr.default)
 
@@ -158,12 +178,14 @@ def _choose_dtype(call: Call, arg: Arg, value: Any) -> int:
 def _as_tensor(call: Call, arg: Arg, value: Any, dtype: int) -> Any:
     """The tensor for a value that is, or holds, one. Plain data is returned as it came."""
     target = call.target
+    if type(value) is list or type(value) is tuple:
+        return _stack(call, arg, value, dtype)
     value = as_tensor(value)
-    if isinstance(value, tf.Tensor):
+    if isinstance(value, _Tensor):
         return target.adopt(value, arg.name)
-    if isinstance(value, (tf.data.Dataset, tf.data.Iterator, tf.compat.v1.data.Iterator)):
-        if isinstance(value, tf.data.Dataset):
-            kind, handle, own = DATASET, tf.data.experimental.to_variant(value), VARIANT
+    if isinstance(value, _SOURCES):
+        if isinstance(value, _SOURCES[0]):
+            kind, handle, own = DATASET, _to_variant(value), VARIANT
         else:
             kind, handle, own = ITERATOR, tf_private.iterator_handle(value), RESOURCE
         if dtype not in (0, own):
@@ -201,7 +223,7 @@ def _stack(call: Call, arg: Arg, rows: Any, dtype: int) -> Any:
     """Packs a list with tensors in it, such as `[batch, 3]`. Other lists come back as they are."""
     if not holds_tensors(rows, (tf.Operation, Inst, Input)):
         return rows
-    call.repeatable = False
+    call.is_by_kind = False
     leaves = [_as_tensor(call, arg, leaf, dtype) for leaf in tf.nest.flatten(rows)]
     own = next(leaf for leaf in leaves if isinstance(leaf, tf.Tensor)).dtype.as_datatype_enum % 100
     constant = call.target.constant

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeAlias, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 
 from .attrs import UNSET
 from .convert import SCALARS
-from .elements import DATASET, ENCODED, Element, Tag, dense, tag_of
+from .elements import DATASET, TAG, Element, Tag, dense
 from .errors import blame
 from .handles import find_tag
 from .opdef import Held, Op
@@ -18,36 +18,31 @@ from .tf_private import Dims, EagerTensor, SymbolicTensor, Tensor, dims_of, tf
 
 _STATIC = "_opgen_static_value"
 _Result = TypeVar("_Result")
-Reading: TypeAlias = tuple[Callable[[Any], Any], int]
 
 
 class Call:
     """The state that conversion, the op's rule and function binding fill in, in that order."""
 
     # What most calls never set is defined once, on the class.
+    rule: Any = None
     tags: dict[int, Tag] | None = None  # By `id` of the handle, for tf.data objects.
     layout: Any = None  # The structure of a nested input.
-    nested: tuple[int, ...] = ()  # The inputs whose values were flattened as structures.
-    adapters: Mapping[int, Callable[[Any], Any]] = {}  # By input: what was done to each item.
     list_types: tuple[int, ...] = ()  # Dtypes for the Python values in a list of mixed dtypes.
     is_fragile = False  # Whether an input dataset is; see `Tag`.
     output: Tag | None = None  # For `tag_outputs`.
-    # It gets the caller's values and the tensors that they became.
-    on_success: Callable[[Sequence[Any], Sequence[Tensor]], None] | None = None
-    repeatable = True  # False once the outcome depends on more than dtypes, tags and readings.
-    reusable = True  # False if no later call can have the same attrs and functions.
+    on_success: Callable[[], None] | None = None
+    leaves_variables = False  # Whether variables stay in `inputs`, for TensorFlow to read.
+    is_by_kind = True  # False once the outcome depends on more than the inputs' kinds and tags.
 
     def __init__(self, op: Op[Any], held: Held, values: Sequence[Any], target: Target) -> None:
         self.op = op
         self.held = held  # As the caller set them.
-        self.attrs = list(held)
-        self.values = list(values)
+        self.attrs = [*held]
+        self.values = [*values]
         self.inputs: list[Any] = []  # For each value, a tensor or a list of them.
         self.target = target
         self.bound: dict[tuple[str, int], Any] = {}  # The functions, by attr and branch.
-        self.readings: list[Reading] = []
-        self.keep: list[Any] = []  # What must live as long as the output, besides `functions`.
-        self.functions: list[Any] = []  # As given and as traced.
+        self.keep: list[Any] = []  # What must live as long as the output.
 
     def blame(self, error: Exception, name: str) -> Exception:
         role = "input" if name in self.op.input_index else "attr"
@@ -62,35 +57,34 @@ class Call:
 
     def attr(self, name: str, missing: Any = UNSET) -> Any:
         """An attr's held value or default, or `missing` where the op has no such attr."""
-        return self.op.value(self.attrs, name) if name in self.op.attr_index else missing
+        index = self.op.attr_index.get(name)
+        if index is None:
+            return missing
+        return self.op.attrs[index].default if self.attrs[index] is UNSET else self.attrs[index]
 
     def tensor(self, name: str) -> Any:
         return self.inputs[self.op.input_index[name]]
 
-    def read(self, reader: Callable[[Any], _Result], index: int) -> _Result:
-        """Reads something off an input. `reader` must give the same for its unconverted value."""
-        self.readings.append((reader, index))
-        value = self.values[index]
-        return reader(value if type(value) in SCALARS else self.inputs[index])
-
     def static(self, name: str, missing: Any = None) -> Any:
         """An input's value as a number or tuples of them, where it is known now. Otherwise None."""
         index = self.op.input_index.get(name)
-        return missing if index is None else self.read(static_value, index)
+        if index is None:
+            return missing
+        value = self.values[index]
+        return value if type(value) in SCALARS else static_value(self.inputs[index])
 
     def dims(self, name: str) -> Dims:
-        return self.read(_dims, self.op.input_index[name])
+        return dims_of(self.tensor(name))
 
     def holds(self, handle: Tensor, name: str, kind: str = DATASET) -> Element | None:
         """What a handle given as input `name` holds, if that can be known."""
-        if kind == ENCODED:
-            self.read(_own_tag, self.op.input_index[name])  # Unasked, only handles' are read.
-        tag = self.tag(handle)
+        tag = (not self.tags and handle.__dict__.get(TAG)) or self.tag(handle)
         if tag is None:
             return None
         if tag.kind != kind:
             raise self.blame(TypeError(f"expected {kind}, got {tag.kind}"), name)
-        self.is_fragile = self.is_fragile or tag.is_fragile
+        if tag.is_fragile:
+            self.is_fragile = True
         return tag.element
 
     def known_tag(self, tensor: Tensor) -> Tag | None:
@@ -100,7 +94,7 @@ class Call:
         """Like `known_tag`, but it goes as far as serializing if the call cannot do without."""
         tag = self.known_tag(tensor)
         if tag is None and (self.op.functions or self.declared() is None):
-            self.repeatable = False
+            self.is_by_kind = False
             return find_tag(tensor, serialize=True)
         return tag
 
@@ -124,17 +118,7 @@ def missing_attr(call: Call, name: str) -> ValueError:
     )
 
 
-def _own_tag(value: Any) -> Tag | None:
-    return None if type(value) in SCALARS else tag_of(value)
-
-
-def _dims(value: Any) -> Dims:
-    return () if type(value) in SCALARS else dims_of(value)
-
-
-def static_value(value: Any) -> Any:
-    if type(value) in SCALARS:
-        return value
+def static_value(value: Tensor) -> Any:
     if type(value) is not SymbolicTensor:
         return _frozen(value.numpy() if type(value) is EagerTensor else value)
     known = value.__dict__.get(_STATIC, UNSET)

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import ctypes
+import sys
+import weakref
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, nullcontext
+from functools import cache, lru_cache
 from importlib import import_module
-from typing import Any, NamedTuple, TypeAlias
+from types import FunctionType
+from typing import Any, TypeAlias
 
 # TensorFlow ships no types, and its third-party stubs cover little of what is used here.
 tf: Any = import_module("tensorflow")
 Tensor: TypeAlias = Any
 Graph: TypeAlias = Any
 Operation: TypeAlias = Any
-Runner: TypeAlias = Callable[[Any], Any]
 Dims: TypeAlias = "tuple[int | None, ...] | None"
 
 
@@ -25,7 +29,7 @@ _callbacks = _module("framework.op_callbacks")
 _context = _module("eager.context")
 _core = _module("eager.core")
 _datasets = _module("data.ops.dataset_ops")
-_execute = _module("eager.execute")
+_function_context = _module("eager.polymorphic_function.function_context")
 _nest = _module("data.util.nest")
 _ops = _module("framework.ops")
 _registry = _module("framework.op_def_registry")
@@ -35,7 +39,6 @@ _tfe = _module("pywrap_tfe")
 _variables = _module("ops.resource_variable_ops")
 
 AttrValue: Any = import_module("tensorflow.core.framework.attr_value_pb2").AttrValue
-FunctionDef: Any = import_module("tensorflow.core.framework.function_pb2").FunctionDef
 ConcreteFunction: Any = tf.types.experimental.ConcreteFunction
 PolymorphicFunction: Any = tf.types.experimental.PolymorphicFunction
 CompositeTensor: Any = tf.__internal__.CompositeTensor
@@ -50,6 +53,7 @@ registered_op: Callable[[str], Any] = _registry.get
 
 eager_dtype: Callable[[Tensor], int] = EagerTensor._datatype_enum
 flatten: Callable[[Any], list[Any]] = _nest.flatten
+is_nested: Callable[[Any], bool] = _nest.is_nested
 pack: Callable[[Any, Sequence[Any]], Any] = _nest.pack_sequence_as
 flat_specs: Callable[[Any], list[Any]] = _structure.get_flat_tensor_specs
 spec_of: Callable[[Any], Any] = _structure.type_spec_from_value
@@ -57,6 +61,12 @@ to_components: Callable[[Any, Any], list[Tensor]] = _structure.to_tensor_list
 to_batched_components: Callable[[Any, Any], list[Tensor]] = _structure.to_batched_tensor_list
 from_components: Callable[[Any, Any], Any] = _structure.from_compatible_tensor_list
 with_batched_components: Callable[[Any], Any] = _datasets.normalize_to_dense
+
+
+def dtype_of(tensor: Tensor) -> int:
+    """The number of a tensor's dtype. That of a ref dtype is its base dtype's plus 100."""
+    number: int = eager_dtype(tensor) if type(tensor) is EagerTensor else tensor.dtype._type_enum
+    return number % 100
 
 
 def dims_of(tensor: Tensor) -> Dims:
@@ -111,6 +121,25 @@ def with_autograph(function: Callable[..., Any]) -> Any:
     return autograph.tf_convert(function, autograph.control_status_ctx())
 
 
+def exempt_from_autograph(module: str) -> None:
+    """Has AutoGraph call the functions and methods of a module, and its exports, as they are.
+
+    Unlike `do_not_convert`, this adds no frame, and leaves AutoGraph on for the user's callables.
+    """
+    for value in [*vars(sys.modules[module]).values()]:
+        home = value.__module__ if isinstance(value, (type, FunctionType)) else ""
+        if f"{home}.".startswith(f"{module}."):
+            for member in vars(value).values() if isinstance(value, type) else [value]:
+                function = member.__func__ if type(member) is classmethod else member
+                if type(function) is FunctionType:
+                    function.__dict__["autograph_info__"] = None
+
+
+def tracing_context() -> Any:
+    """What TensorFlow traces a tf.function anew for, besides its arguments: a replica, say."""
+    return _function_context.make_function_context()
+
+
 def captures_of(function: Any) -> list[Tensor]:
     """A ConcreteFunction's `captured_inputs`, sooner where they are plain tensors."""
     captures = [*function._captured_inputs]
@@ -141,127 +170,143 @@ def function_outputs(graph: Graph, name: str) -> list[Tensor]:
     return list(body.outputs) if body is not None else []
 
 
-def add_function(definition: Any) -> Callable[[], None]:
-    """Registers a FunctionDef for eager calls and returns what removes it."""
-    context, name = _context.context(), definition.signature.name
-    context.add_function_def(definition)
-    return lambda: context.remove_function(name)
-
-
 # Eager execution
 
 eager_mode: Callable[[], Any] = _context.eager_mode
 recording_is_off: Callable[[], bool] = _tfe.TFE_Py_TapeSetIsEmpty
 record_gradient: Callable[..., None] = _module("eager.backprop").record_gradient
-_plain_execute = _execute.quick_execute
-OpError: Any = tf.errors.OpError
+execute: Callable[..., Any] = _tfe.TFE_Py_FastPathExecute
+"""The entry point of tf.raw_ops. It reads variables, tells tapes and op callbacks, and groups the
+outputs. It takes a context, the op's name, None, each input, then the attrs' names and values."""
+FAILURES: tuple[type[Exception], ...] = _core._NotOkStatusException, _core._FallbackException
 
 
-class Unsuited(Exception):
-    """Raised, before anything runs, where an op cannot be run eagerly on the given values."""
+def explained(failure: Exception, op_name: str) -> Exception:
+    """The public error for one that `execute` raised."""
+    if isinstance(failure, _core._FallbackException):
+        return ValueError(f"{op_name}: {failure}")
+    error: Exception = _core._status_to_exception(failure)
+    return error
 
 
-class Callee(NamedTuple):
-    """What to execute, with alternating names and values of attrs. A function has a device."""
-
-    name: str
-    attrs: tuple[Any, ...]
-    device: str = ""
-
-
-def function_callee(definition: Any, device: str) -> Callee:
-    """Runs a function on a thread of TensorFlow's pool. Its kernel goes when it is removed."""
-    return Callee(definition.signature.name, ("executor_type", b"SINGLE_THREADED_EXECUTOR"), device)
+def eager_context() -> Any:
+    """TensorFlow's eager context, ready for use, or None while a graph is being built."""
+    context = _context._context or _context.context()
+    if not context._thread_local_data.is_eager:
+        return None
+    if not context._initialized:
+        context.ensure_initialized()
+    return context
 
 
-def inlined_callee(definition: Any, device: str) -> Callee:
-    """Runs a function on the caller's thread, as TensorFlow does only for single ops.
+# The second eager context. TensorFlow's own wraps each op in a function, and for a dataset op does
+# so anew on every call. This one runs the bare kernel, twenty times as fast.
 
-    It puts the function's body in the op's place, and keeps that kernel until the process ends.
-    """
-    signature = definition.signature
-    takes, gives = (
-        [arg.type for arg in args] for args in (signature.input_arg, signature.output_arg)
-    )
-    return Callee(
-        "StatefulPartitionedCall", ("Tin", takes, "Tout", gives, "f", signature.name), device
-    )
+_HOST = "/job:localhost/replica:0/task:0/device:CPU:0"
+_ENTRY_POINTS = """
+    TFE_ContextAddFunctionDef TFE_ContextOptionsSetConfig TFE_ContextOptionsSetRunEagerOpAsFunction
+    TFE_ContextRemoveFunction TFE_DeleteContextOptions TFE_NewContext TFE_NewContextOptions
+    TFE_Py_Execute
+"""
+_lent: weakref.WeakKeyDictionary[Any, bool] = weakref.WeakKeyDictionary()
 
 
-def eager_device() -> str | None:
-    """The device of the enclosing `tf.device` block, or None while a graph is being built."""
-    state = (_context._context or _context.context())._thread_local_data
-    return state.device_name if state.is_eager else None
-
-
-def start_eager() -> None:
-    _context.ensure_initialized()
-
-
-def run_op(name: str, tensors: list[Tensor], attrs: tuple[Any, ...], count: int) -> Any:
-    """Runs an op or a function in the enclosing `tf.device` block, and tells op callbacks."""
-    return _execute.execute(name, count, tensors, attrs, _context._context)
-
-
-def quick_runner(
-    callee: Callee,
-    count: int,
-    recorded: tuple[str, tuple[Any, ...]],
-    pack: Runner | None,
-    otherwise: Runner,
-) -> Runner:
-    """The cheapest way to run `callee` on a list of tensors, for `count` outputs.
-
-    Gradient tapes are told of the op and attrs in `recorded`. `pack` groups the outputs; None
-    stands for a single one. `otherwise` serves while op callbacks watch. It also serves where a
-    function fails, as the op itself then fails with a message that names it.
-    """
-    context, execute, record = _context._context, _tfe.TFE_Py_Execute, _tfe.TFE_Py_RecordGradient
-    handle, state = context._context_handle, context._thread_local_data
-    name, device, (op_name, op_attrs) = callee.name, callee.device, recorded
-    attrs = tuple(item if index % 2 else item.encode() for index, item in enumerate(callee.attrs))
-
-    def run(tensors: list[Tensor]) -> Any:
-        if state.is_eager and _execute.execute is _plain_execute and _context._context is context:
-            try:
-                outputs = execute(handle, device or state.device_name, name, tensors, attrs, count)
-            except TypeError:  # Not all of `tensors` are.
-                raise Unsuited from None
-            except OpError:
-                if not device:
-                    raise
-            else:
-                if not recording_is_off() and count:
-                    record(op_name, tensors, op_attrs, outputs[:], None)
-                return outputs[0] if pack is None else outputs if pack is list else pack(outputs)
-        if eager_device() is None or not {EagerTensor}.issuperset(map(type, tensors)):
-            raise Unsuited
-        return otherwise(tensors)
-
-    return run
-
-
-def variable_runner(name: str, attrs: tuple[Any, ...], result: Callable[..., Any] | None) -> Runner:
-    """Runs an op as tf.raw_ops does, which is the cheapest way to read variables for it.
-
-    The runner takes a tensor, a variable or a list of them for each input, and infers what attrs
-    it can from them. `result` makes a named tuple of several outputs.
-    """
-    context, execute = _context._context, _tfe.TFE_Py_FastPathExecute
-    state, head = context._thread_local_data, (context, name, None)
-
-    def run(inputs: tuple[Any, ...]) -> Any:
-        if not state.is_eager or _context._context is not context:
-            raise Unsuited
+def run_bare(
+    name: str, inputs: Sequence[Any], attrs: tuple[Any, ...], functions: Sequence[Any]
+) -> Tensor | None:
+    """Makes a dataset in the second context. None if the call belongs in TensorFlow's own."""
+    tensors = flatten_inputs(inputs)
+    if (bare := _second_context()) and _may_leave(_context._context, tensors, functions):
         try:
-            outputs = execute(*head + inputs + attrs)
-        except _core._FallbackException:
-            raise Unsuited from None
-        except _core._NotOkStatusException as error:
-            raise _core._status_to_exception(error) from None
-        return outputs if result is None else result(*outputs)
+            return _tfe.TFE_Py_Execute(bare, "", name, tensors, attrs, 1)[0]
+        except FAILURES as error:
+            raise explained(error, name) from None
+    return None
 
-    return run
+
+def _may_leave(main: Any, tensors: list[Tensor], functions: Sequence[Any]) -> bool:
+    state = main._thread_local_data
+    if (
+        state.device_name not in ("", _HOST)
+        or state.op_callbacks
+        or not recording_is_off()
+        or main._log_device_placement
+        or main._server_def is not None
+        or main._collective_ops_server_def is not None
+    ):
+        return False
+    for tensor in tensors:
+        # The first tells where a resource is, and the second where any other value is.
+        if tensor.device != _HOST or tensor.backing_device != _HOST:
+            return False
+    for function in functions:
+        if function is None:  # It was given by name, and the name may pass to another function.
+            return False
+        if function not in _lent:
+            _lent[function] = _lend(function, main)
+        if not _lent[function]:
+            return False
+    return True
+
+
+@cache
+def _second_context() -> Any:
+    """One for all generated packages in the process. None where it cannot be made."""
+    if not all(hasattr(_tfe, name) for name in _ENTRY_POINTS.split()):
+        return None
+    if {device.device_type for device in tf.config.list_physical_devices()} - {"CPU", "GPU"}:
+        return None  # A new context may claim such a device, whatever its config says.
+    if not hasattr(_tfe, "_opgen_context_1"):
+        config = tf.compat.v1.ConfigProto(device_count={"GPU": 0}, inter_op_parallelism_threads=1)
+        options = _tfe.TFE_NewContextOptions()
+        _tfe.TFE_ContextOptionsSetConfig(options, config.SerializeToString())
+        _tfe.TFE_ContextOptionsSetRunEagerOpAsFunction(options, False)
+        made = _tfe.TFE_NewContext(options)
+        _tfe.TFE_DeleteContextOptions(options)
+        # Its tensors point into it, so it must outlast even the interpreter's shutdown.
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(made))
+        vars(_tfe).setdefault("_opgen_context_1", made)
+    return _tfe._opgen_context_1
+
+
+def _lend(function: Any, main: Any) -> bool:
+    """Copies a function and those it calls to the second context, for as long as it lives."""
+    definitions: dict[str, Any] = {}
+    pending = [tf.compat.as_str(function.name)]
+    while pending:
+        name = pending.pop()
+        if name in definitions:
+            continue
+        if not main.has_function(name):
+            return False
+        definitions[name] = main.get_function_def(name)
+        if "api_implements" in definitions[name].attr:  # It has twins that nothing here names.
+            return False
+        pending += _callees(definitions[name])
+    bare = _second_context()
+    for name, definition in definitions.items():
+        data = definition.SerializeToString()
+        _tfe.TFE_ContextAddFunctionDef(bare, data, len(data))  # It counts a function's users.
+        weakref.finalize(function, _tfe.TFE_ContextRemoveFunction, bare, name).atexit = False
+    return True
+
+
+def _callees(definition: Any) -> Iterator[str]:
+    for node in definition.node_def:
+        attrs = _function_attrs(node.op)
+        if attrs is None:
+            yield node.op
+        for name in attrs or ():
+            if name in node.attr:
+                functions = node.attr[name].func, *node.attr[name].list.func
+                yield from (function.name for function in functions if function.name)
+
+
+@lru_cache(maxsize=4096)
+def _function_attrs(op_type: str) -> list[str] | None:
+    """None if no op has the name, which is then a function's."""
+    op = registered_op(op_type)
+    return op and [attr.name for attr in op.attr if "func" in attr.type]
 
 
 # Graph building
@@ -273,7 +318,7 @@ _NO_LOCK = nullcontext()
 def graph_being_built() -> Graph | None:
     """The graph of the enclosing `tf.function` or `as_default` block."""
     stack = _ops._default_graph_stack.stack
-    return stack[-1] if stack and eager_device() is None else None
+    return stack[-1] if stack and not _context.context()._thread_local_data.is_eager else None
 
 
 def create_op(
@@ -297,7 +342,7 @@ def create_op(
         or type(graph)._create_op_internal not in _PLAIN_GRAPHS
         or graph._control_flow_context is not None
         or (is_function and graph.capture_by_value)
-        or _execute.execute is not _plain_execute
+        or _context.context()._thread_local_data.op_callbacks
     ):
         return _create_op_in_python(graph, op_type, name, inputs, attrs, device, after, refs)
 

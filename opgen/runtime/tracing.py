@@ -7,13 +7,13 @@ import re
 from typing import Any, NamedTuple
 
 from . import tf_private
-from .convert import to_array
+from .convert import VARIANT, to_array
 from .elements import TAG, Element, Shapes, Tag, Types, compatible, dense, element_of, show_flat
 from .errors import describe, dtype_names
 from .inputs import dtypes_of
 from .nested import lift_handles
 from .targets import Target
-from .tf_private import ConcreteFunction, PolymorphicFunction, dims_of, flatten, tf
+from .tf_private import ConcreteFunction, PolymorphicFunction, SymbolicTensor, dims_of, flatten, tf
 
 _TRACES_PER_FUNCTION = 16
 
@@ -42,24 +42,21 @@ def resolve(function: Any, signature: Signature, target: Target) -> Trace:
     """Traces or checks `function`. A Python callable is traced anew, as its closure may differ."""
     if isinstance(function, str):
         return _by_name(function, signature, target)
-    if not is_traced(function):
+    kinds = type(function).__mro__  # `isinstance` takes far longer with these protocol classes.
+    key: Any = signature
+    if PolymorphicFunction in kinds and not tf.config.functions_run_eagerly():
+        with target.active():
+            key = signature, tf_private.tracing_context()
+    elif ConcreteFunction not in kinds:
         return _trace(function, signature, target)
     known = target.traces().setdefault(function, {})
-    trace: Trace | None = known.get(signature)
+    trace: Trace | None = known.get(key)
     if trace is None:
         trace = _as_it_is(function, signature) or _trace(function, signature, target)
         if len(known) >= _TRACES_PER_FUNCTION:
             known.clear()
-        known[signature] = trace
+        known[key] = trace
     return trace
-
-
-def is_traced(function: Any) -> bool:
-    """Whether TensorFlow itself would reuse a trace of `function`."""
-    kinds = type(function).__mro__  # `isinstance` takes far longer with these protocol classes.
-    return ConcreteFunction in kinds or (
-        PolymorphicFunction in kinds and not tf.config.functions_run_eagerly()
-    )
 
 
 def _flat(signature: Signature) -> tuple[Types, Shapes]:
@@ -84,12 +81,10 @@ def _as_it_is(function: Any, signature: Signature) -> Trace | None:
     """Checks a ConcreteFunction. None if it has to be wrapped to take and return components."""
     if ConcreteFunction not in type(function).__mro__:
         return None
-    captures = function.captured_inputs
+    captures = tf_private.captures_of(function)
     parameters = function.inputs[: len(function.inputs) - len(captures)]
     takes, shapes = dtypes_of(parameters), tuple(map(dims_of, parameters))
-    with function.graph.as_default():
-        result = lift_handles(function.structured_outputs)
-    plain = all(v is None or isinstance(v, (tf.Tensor, tf.data.Dataset)) for v in flatten(result))
+    result = _result(function)
     given, given_shapes = _flat(signature)
     extras = len(signature.extra_types)
     taken = extras
@@ -105,14 +100,28 @@ def _as_it_is(function: Any, signature: Signature) -> Trace | None:
                 return None
             expected, got = show_flat(given, given_shapes), show_flat(takes, shapes)
             raise TypeError(f"expected a function of {expected}, got one of {got}")
-        if not plain:
+        if result is None:
             return None
-    spec = tf_private.spec_of(result) if plain else _tensor_specs(function.outputs)
-    return Trace(_name(function), None, element_of(spec), taken)
+    return Trace(
+        _name(function), None, result or _dense(function.outputs, tuple(function.outputs)), taken
+    )
 
 
-def _tensor_specs(tensors: list[Any]) -> tuple[Any, ...]:
-    return tuple(tf.TensorSpec(tensor.shape, tensor.dtype) for tensor in tensors)
+def _result(function: Any) -> Element | None:
+    """What a ConcreteFunction returns, unless its outputs are not tf.data's components of that."""
+    result = function.structured_outputs
+    leaves = flatten(result)
+    if {SymbolicTensor}.issuperset(map(type, leaves)) and VARIANT not in dtypes_of(leaves):
+        return _dense(leaves, result)
+    with function.graph.as_default():
+        result = lift_handles(result)
+    if all(v is None or isinstance(v, (tf.Tensor, tf.data.Dataset)) for v in flatten(result)):
+        return element_of(tf_private.spec_of(result))
+    return None
+
+
+def _dense(tensors: list[Any], like: Any = None) -> Element:
+    return dense(dtypes_of(tensors), tuple(map(dims_of, tensors)), like)
 
 
 def _name(function: Any) -> str:

@@ -52,7 +52,7 @@ def test_one_template_is_overridden_and_the_rest_stay(cli):
         original + "\nINPUTS = {{ op.inputs | map(attribute='name') | list | literal }}\n",
     )
     cli("generate")
-    assert Path("pkg/_ops/a_dataset.py").read_text().endswith('INPUTS = ["count"]\n')
+    assert '\nINPUTS = ["count"]\n' in Path("pkg/_ops/a_dataset.py").read_text()
     write("mine/shorthands.py.j2", original)
     cli("check", status=1)
 

@@ -11,7 +11,7 @@ INT64 = tf.TensorSpec([], tf.int64)
 
 
 def concrete(function, *specs):
-    return tf.function(function, autograph=False).get_concrete_function(*specs)
+    return tf.function(function).get_concrete_function(*specs)
 
 
 def declared(builder):

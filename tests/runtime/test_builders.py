@@ -81,18 +81,21 @@ def test_call_returns_a_tensor_a_list_a_named_tuple_or_none():
     assert plain(components) == [5]
 
 
-def test_unset_attrs_are_not_sent():
+def test_an_op_callback_is_told_what_it_is_told_of_raw_ops():
     sent = []
 
     def record(op_type, inputs, attrs, *_, **__):
-        sent.append(attrs[::2])
+        sent.append((op_type, sorted(attrs[::2])))
 
     op_callbacks.add_op_callback(record)
     try:
         eager.range_dataset(0, 1, 1)
+        tf.raw_ops.RangeDataset(
+            start=0, stop=1, step=1, output_types=[tf.int64], output_shapes=[[]]
+        )
     finally:
         op_callbacks.remove_op_callback(record)
-    assert sent == [("output_types", "output_shapes")]
+    assert len(sent) == 2 and sent[0] == sent[1]
 
 
 def test_lazy_loading_hides_nothing():

@@ -15,10 +15,6 @@ from tfops import Context, Scope, eager, element_spec, ops
 WARM = 5
 
 
-def our_functions():
-    return {name for name in context.context().list_function_names() if name.startswith("opgen_")}
-
-
 def test_datasets_from_one_builder_share_no_cache():
     ctx, builder, counter = Context(), eager.CacheDatasetV2(), tf.Variable(0)
     source = eager.map_dataset(eager.range_dataset(0, 1, 1), f=lambda _: counter.assign_add(1))
@@ -130,47 +126,64 @@ def test_a_builders_device_overrides_its_contexts():
         assert pinned.call(ctx, 0, 1, 1).device.endswith("CPU:0")
 
 
-def test_threads_share_a_context_while_its_cache_turns_over(monkeypatch):
-    monkeypatch.setattr("tfops._runtime.context.CACHE_SIZE", 8)
-    ctx = Context()
+def test_threads_share_a_context_while_its_table_turns_over(allops, monkeypatch):
+    monkeypatch.setattr("allops._runtime.outcomes.MAX_OUTCOMES", 4)
+    ctx, double = allops.Context(), tf.function(lambda x: x * 2)
 
     def work(index):
-        size = index // 16 % 9 + 1
-        batches = eager.batch_dataset_v2(
-            eager.range_dataset(index, index + 9, 1, ctx=ctx), size, True, ctx=ctx
-        )
-        first = eager.get_element_at_index(batches, 0, ctx=ctx)
-        return plain(first) == [list(range(index, index + size))]
+        e, size = allops.eager, index // 16 % 9 + 1
+        doubled = e.map_dataset(e.range_dataset(index, index + 9, 1, ctx=ctx), f=double, ctx=ctx)
+        batches = e.batch_dataset_v2(doubled, size, True, ctx=ctx)
+        (first,) = e.dataset_to_single_element(e.take_dataset(batches, 1))
+        numbers = e.unpack(first, num=size, ctx=ctx)
+        return plain(numbers) == [2 * n for n in range(index, index + size)]
 
     with ThreadPoolExecutor(8) as pool:
         assert all(pool.map(work, range(1000)))
 
 
 def test_a_dropped_context_frees_its_functions_but_not_its_datasets():
-    before, ctx = our_functions(), Context()
-    builder = eager.MapDataset().f(tf.function(lambda x: x + 1))
-    numbers = eager.RangeDataset().output_types([tf.int16])  # Attrs that no other context has.
-    handles = [builder.call(ctx, numbers.call(ctx, 0, 2, 1)) for _ in range(WARM)]
-    added = our_functions() - before
-    assert len(added) == 2
+    def ours():
+        return {name for name in context.context().list_function_names() if "successor" in name}
+
+    @tf.function
+    def successor(x):
+        return x + 1
+
+    source, ctx = eager.range_dataset(0, 2, 1), Context()
+    successor.get_concrete_function(tf.TensorSpec([], tf.int64))
+    before = ours()
+    eager.map_dataset(source, f=successor, ctx=ctx)
+    gc.collect()
+    assert len(ours() - before) == 1
     del ctx
-    assert not our_functions() & added
-    assert [read(handle) for handle in handles] == [[1, 2]] * WARM
+    gc.collect()
+    assert ours() == before
+    handle = eager.map_dataset(source, f=successor, ctx=Context())
+    gc.collect()
+    assert read(handle) == [1, 2]
 
 
-def test_a_function_that_two_contexts_share_outlasts_either():
-    before, contexts = our_functions(), [Context(), Context()]
-    numbers = eager.RangeDataset().output_types([tf.uint16])
-    for index in range(2 * WARM):
-        numbers.call(contexts[index % 2], 0, 2, 1)
-    shared = our_functions() - before
-    assert len(shared) == 1
-    del contexts[0]
-    tf.random.set_seed(None)  # It empties TensorFlow's cache of kernels.
-    assert shared <= our_functions()
-    assert read(numbers.call(contexts[0], 0, 2, 1)) == [0, 1]
-    del contexts[0]
-    assert not shared & our_functions()
+def test_a_function_that_two_others_call_outlasts_either():
+    inner, source = tf.function(lambda x: x + 1), eager.range_dataset(0, 2, 1)
+    spec = tf.TensorSpec([], tf.int64)
+    outer = [tf.function(lambda x, n=n: inner(x) * n).get_concrete_function(spec) for n in (2, 3)]
+    assert [read(eager.map_dataset(source, f=f)) for f in outer] == [[2, 4], [3, 6]]
+    del outer[0]
+    gc.collect()
+    assert read(eager.map_dataset(source, f=outer[0])) == [3, 6]
+
+
+def test_no_table_keeps_a_tensor_alive(allops):
+    ctx, references = allops.Context(), []
+    for _ in range(WARM):
+        things = tf.ones(2), tf.Variable([1.0]), np.ones(2, np.float32)
+        references += map(weakref.ref, things)
+        for thing in things:
+            allops.eager.neg(thing, ctx=ctx)
+    del things, thing
+    gc.collect()
+    assert [reference() for reference in references] == [None] * 3 * WARM
 
 
 def test_no_cache_keeps_a_function_a_variable_or_a_graph_alive():
@@ -196,8 +209,7 @@ def test_memory_is_flat_over_100_000_calls_with_ever_new_attrs():
 
         def megabytes_after(start, stop):
             for n in range(start, stop):
-                # Every tenth attr value is used often enough to get a function of its own.
-                eager.prefetch_dataset(source, 1, buffer_size_min=n if n % 10 > 3 else n - n % 10)
+                eager.prefetch_dataset(source, 1, buffer_size_min=n)
             return int(open("/proc/self/statm").read().split()[1]) * os.sysconf("SC_PAGESIZE") >> 20
 
         source = eager.range_dataset(0, 1, 1)

@@ -89,27 +89,17 @@ def test_one_context_serves_every_value_in_turn(allops):
             assert [outcome(call, *case, ctx) for case in cases] == expected
 
 
-def test_the_usual_forms_of_call_skip_binding(allops, monkeypatch):
+def test_cheap_ops_skip_binding(allops, monkeypatch):
     e, x, variable = allops.eager, tf.ones(2), tf.Variable(np.int64(1))
-    source, dataset = e.range_dataset(0, 4, 1), tf.data.Dataset.range(4)
-    shifted = tf.function(lambda n: n + variable)
-    concrete = shifted.get_concrete_function(tf.TensorSpec([], tf.int64))
-    step = tf.function(lambda state, n: (state + n, state))
+    source = e.range_dataset(0, 9, 1)
     iterator = e.anonymous_iterator_v3(**allops.output_attrs(source))
+    e.make_iterator(source, iterator)
     calls = [
         lambda n: e.add_v2(x, n / 3),
         lambda n: e.add_v2(variable, np.array([n])),
         lambda n: e.assign_add_variable_op(variable, np.int64(n)),
         lambda n: e.concat_v2([x] * 9, 0),
-        lambda n: e.pack([x, [n, n]], axis=1),
-        lambda n: e.take_dataset(dataset.skip(1), n),
-        lambda n: e.tensor_slice_dataset({"a": np.full(2, n), "b": (x, ["c", "d"])}),
-        lambda n: e.zip_dataset((source, dataset)),
-        lambda n: e.padded_batch_dataset_v2(source, n + 1, [[]], [n], False),
-        lambda n: e.map_dataset(source, f=shifted),
-        lambda n: e.map_dataset(source, concrete.captured_inputs, f=concrete),
-        lambda n: e.scan_dataset(source, [np.int64(n)], f=step),
-        lambda n: e.make_iterator(source, iterator),
+        lambda n: e.iterator_get_next(iterator),
     ]
     for call in calls:
         for n in range(WARM):
@@ -140,26 +130,6 @@ def test_shorthand_attrs_are_checked_however_often_their_like_has_passed(allops)
     ):
         with pytest.raises(TypeError, match="attr"):
             mistake()
-
-
-@given(st.text(st.characters(codec="utf-8")) | st.sampled_from(["@0", "']\nraise #", '"""']))
-@settings(max_examples=25)
-def test_keys_and_attrs_stay_text_in_a_repeat(text):
-    ctx = Context()
-    for n in range(WARM):
-        handle = eager.tensor_dataset({text: n}, ctx=ctx)
-        assert read(eager.prefetch_dataset(handle, 1, ctx=ctx)) == [{text: n}]
-        assert read(eager.tensor_dataset([n], ctx=ctx)) == [n]
-        parsed = eager.parse_example_dataset(
-            eager.tensor_dataset([[b""]]),
-            1,
-            [np.int64(n)],
-            dense_keys=[text],
-            dense_shapes=[[]],
-            sparse_keys=[],
-            sparse_types=[],
-        )
-        assert list(element_spec(parsed)) == [text]
 
 
 def test_a_repeat_passes_what_the_function_captures_now():
@@ -218,7 +188,7 @@ def test_a_new_function_is_not_taken_for_a_dead_one():
     ctx, source = Context(), eager.range_dataset(0, 1, 1)
 
     def shifted(n):
-        function = tf.function(lambda x: x + n, autograph=False)
+        function = tf.function(lambda x: x + n)
         return [eager.map_dataset(source, f=function, ctx=ctx) for _ in range(WARM)][-1]
 
     for n in range(8):

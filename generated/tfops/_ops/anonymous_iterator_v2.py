@@ -185,3 +185,6 @@ def eager_anonymous_iterator_v2(
     """
     _attrs = _OP.given(output_types, output_shapes)
     return rt.call(_OP, ctx, (), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

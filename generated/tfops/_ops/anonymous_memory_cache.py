@@ -149,3 +149,6 @@ def eager_anonymous_memory_cache(*, ctx: rt.Context | None = None) -> AnonymousM
     """
     _attrs = _OP.given()
     return rt.call(_OP, ctx, (), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

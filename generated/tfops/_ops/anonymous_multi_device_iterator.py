@@ -198,3 +198,6 @@ def eager_anonymous_multi_device_iterator(
     """
     _attrs = _OP.given(devices, output_types, output_shapes)
     return rt.call(_OP, ctx, (), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -175,3 +175,6 @@ def eager_anonymous_multi_device_iterator_v3(
     """
     _attrs = _OP.given(devices, output_types, output_shapes)
     return rt.call(_OP, ctx, (), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -202,3 +202,6 @@ def eager_anonymous_random_seed_generator(
     """
     _attrs = _OP.given()
     return rt.call(_OP, ctx, (seed, seed2), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

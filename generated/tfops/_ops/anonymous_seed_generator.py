@@ -220,3 +220,6 @@ def eager_anonymous_seed_generator(
     """
     _attrs = _OP.given()
     return rt.call(_OP, ctx, (seed, seed2, reshuffle), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

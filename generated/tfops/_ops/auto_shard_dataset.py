@@ -250,3 +250,6 @@ def eager_auto_shard_dataset(
     """
     _attrs = _OP.given(auto_shard_policy, output_types, output_shapes, num_replicas)
     return rt.call(_OP, ctx, (input_dataset, num_workers, index), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

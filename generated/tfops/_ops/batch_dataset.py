@@ -213,3 +213,6 @@ def eager_batch_dataset(
     """
     _attrs = _OP.given(output_types, output_shapes, metadata)
     return rt.call(_OP, ctx, (input_dataset, batch_size), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

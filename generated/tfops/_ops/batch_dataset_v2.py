@@ -256,3 +256,6 @@ def eager_batch_dataset_v2(
     """
     _attrs = _OP.given(parallel_copy, output_types, output_shapes, metadata)
     return rt.call(_OP, ctx, (input_dataset, batch_size, drop_remainder), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

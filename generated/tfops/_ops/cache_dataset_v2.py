@@ -240,3 +240,6 @@ def eager_cache_dataset_v2(
     """
     _attrs = _OP.given(output_types, output_shapes, metadata)
     return rt.call(_OP, ctx, (input_dataset, filename, cache), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

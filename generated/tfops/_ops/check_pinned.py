@@ -160,3 +160,6 @@ def eager_check_pinned(
     """
     _attrs = _OP.given(T)
     return rt.call(_OP, ctx, (tensor,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -332,3 +332,6 @@ def eager_choose_fastest_branch_dataset(
         (input_dataset, ratio_numerator, ratio_denominator, other_arguments),
         _attrs,
     )
+
+
+rt.exempt_from_autograph(__name__)

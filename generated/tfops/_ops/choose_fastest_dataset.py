@@ -200,3 +200,6 @@ def eager_choose_fastest_dataset(
     """
     _attrs = _OP.given(N, num_experiments, output_types, output_shapes)
     return rt.call(_OP, ctx, (input_datasets,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -161,3 +161,6 @@ def eager_compress_element(
     """
     _attrs = _OP.given(input_types)
     return rt.call(_OP, ctx, (components,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

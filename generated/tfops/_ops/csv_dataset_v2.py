@@ -439,3 +439,6 @@ def eager_csv_dataset_v2(
         ),
         _attrs,
     )
+
+
+rt.exempt_from_autograph(__name__)

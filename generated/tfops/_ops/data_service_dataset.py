@@ -428,3 +428,6 @@ def eager_data_service_dataset(
         ),
         _attrs,
     )
+
+
+rt.exempt_from_autograph(__name__)

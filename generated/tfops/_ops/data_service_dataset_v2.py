@@ -474,3 +474,6 @@ def eager_data_service_dataset_v2(
         ),
         _attrs,
     )
+
+
+rt.exempt_from_autograph(__name__)

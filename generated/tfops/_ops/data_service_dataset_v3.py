@@ -504,3 +504,6 @@ def eager_data_service_dataset_v3(
         ),
         _attrs,
     )
+
+
+rt.exempt_from_autograph(__name__)

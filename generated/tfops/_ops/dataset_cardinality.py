@@ -160,3 +160,6 @@ def eager_dataset_cardinality(
     """
     _attrs = _OP.given(cardinality_options)
     return rt.call(_OP, ctx, (input_dataset,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -144,3 +144,6 @@ def eager_dataset_fingerprint(
     """
     _attrs = _OP.given()
     return rt.call(_OP, ctx, (input_dataset,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -144,3 +144,6 @@ def eager_dataset_from_graph(
     """
     _attrs = _OP.given()
     return rt.call(_OP, ctx, (graph_def,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

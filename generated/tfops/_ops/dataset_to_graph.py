@@ -186,3 +186,6 @@ def eager_dataset_to_graph(
     """
     _attrs = _OP.given(stateful_whitelist, allow_stateful, strip_device_assignment)
     return rt.call(_OP, ctx, (input_dataset,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

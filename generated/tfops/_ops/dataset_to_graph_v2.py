@@ -173,3 +173,6 @@ def eager_dataset_to_graph_v2(
     """
     _attrs = _OP.given(external_state_policy, strip_device_assignment)
     return rt.call(_OP, ctx, (input_dataset,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -196,3 +196,6 @@ def eager_dataset_to_single_element(
     """
     _attrs = _OP.given(output_types, output_shapes, metadata)
     return rt.call(_OP, ctx, (dataset,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

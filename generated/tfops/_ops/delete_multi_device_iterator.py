@@ -210,3 +210,6 @@ def eager_delete_multi_device_iterator(
     """
     _attrs = _OP.given(N)
     return rt.call(_OP, ctx, (multi_device_iterator, iterators, deleter), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -158,3 +158,6 @@ def eager_delete_random_seed_generator(
     """
     _attrs = _OP.given()
     return rt.call(_OP, ctx, (handle, deleter), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -224,3 +224,6 @@ def eager_dense_to_sparse_batch_dataset(
     """
     _attrs = _OP.given(output_types, output_shapes)
     return rt.call(_OP, ctx, (input_dataset, batch_size, row_shape), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -163,3 +163,6 @@ def eager_deserialize_iterator(
     """
     _attrs = _OP.given()
     return rt.call(_OP, ctx, (resource_handle, serialized), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

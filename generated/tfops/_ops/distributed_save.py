@@ -197,3 +197,6 @@ def eager_distributed_save(
     """
     _attrs = _OP.given(metadata)
     return rt.call(_OP, ctx, (dataset, directory, address), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -126,3 +126,6 @@ def eager_dummy_memory_cache(*, ctx: rt.Context | None = None) -> tf.Tensor:
     """
     _attrs = _OP.given()
     return rt.call(_OP, ctx, (), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

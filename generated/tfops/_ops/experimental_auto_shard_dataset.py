@@ -237,3 +237,6 @@ def eager_experimental_auto_shard_dataset(
     """
     _attrs = _OP.given(auto_shard_policy, output_types, output_shapes)
     return rt.call(_OP, ctx, (input_dataset, num_workers, index), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -195,3 +195,6 @@ def eager_experimental_bytes_produced_stats_dataset(
     """
     _attrs = _OP.given(output_types, output_shapes)
     return rt.call(_OP, ctx, (input_dataset, tag), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

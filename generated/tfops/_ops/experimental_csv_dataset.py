@@ -416,3 +416,6 @@ def eager_experimental_csv_dataset(
         ),
         _attrs,
     )
+
+
+rt.exempt_from_autograph(__name__)

@@ -193,3 +193,6 @@ def eager_experimental_dataset_to_tf_record(
     """
     _attrs = _OP.given()
     return rt.call(_OP, ctx, (input_dataset, filename, compression_type), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -225,3 +225,6 @@ def eager_experimental_directed_interleave_dataset(
     """
     _attrs = _OP.given(output_types, output_shapes, N)
     return rt.call(_OP, ctx, (selector_input_dataset, data_input_datasets), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

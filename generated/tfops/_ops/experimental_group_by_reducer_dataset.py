@@ -484,3 +484,6 @@ def eager_experimental_group_by_reducer_dataset(
         ),
         _attrs,
     )
+
+
+rt.exempt_from_autograph(__name__)

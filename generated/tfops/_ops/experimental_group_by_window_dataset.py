@@ -411,3 +411,6 @@ def eager_experimental_group_by_window_dataset(
         ),
         _attrs,
     )
+
+
+rt.exempt_from_autograph(__name__)

@@ -187,3 +187,6 @@ def eager_experimental_ignore_errors_dataset(
     """
     _attrs = _OP.given(output_types, output_shapes, log_warning)
     return rt.call(_OP, ctx, (input_dataset,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

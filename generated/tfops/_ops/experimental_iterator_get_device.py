@@ -153,3 +153,6 @@ def eager_experimental_iterator_get_device(
     """
     _attrs = _OP.given()
     return rt.call(_OP, ctx, (resource,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

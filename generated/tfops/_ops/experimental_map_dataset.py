@@ -281,3 +281,6 @@ def eager_experimental_map_dataset(
         force_synchronous,
     )
     return rt.call(_OP, ctx, (input_dataset, other_arguments), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

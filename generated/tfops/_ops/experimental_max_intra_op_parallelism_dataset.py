@@ -212,3 +212,6 @@ def eager_experimental_max_intra_op_parallelism_dataset(
     """
     _attrs = _OP.given(output_types, output_shapes)
     return rt.call(_OP, ctx, (input_dataset, max_intra_op_parallelism), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

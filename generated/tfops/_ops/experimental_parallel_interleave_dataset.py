@@ -379,3 +379,6 @@ def eager_experimental_parallel_interleave_dataset(
         ),
         _attrs,
     )
+
+
+rt.exempt_from_autograph(__name__)

@@ -328,3 +328,6 @@ def eager_experimental_parse_example_dataset(
         sloppy,
     )
     return rt.call(_OP, ctx, (input_dataset, num_parallel_calls, dense_defaults), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -200,3 +200,6 @@ def eager_experimental_private_thread_pool_dataset(
     """
     _attrs = _OP.given(output_types, output_shapes)
     return rt.call(_OP, ctx, (input_dataset, num_threads), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

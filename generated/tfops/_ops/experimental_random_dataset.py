@@ -204,3 +204,6 @@ def eager_experimental_random_dataset(
     """
     _attrs = _OP.given(output_types, output_shapes)
     return rt.call(_OP, ctx, (seed, seed2), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

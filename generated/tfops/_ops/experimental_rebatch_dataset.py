@@ -213,3 +213,6 @@ def eager_experimental_rebatch_dataset(
     """
     _attrs = _OP.given(output_types, output_shapes, use_fallback)
     return rt.call(_OP, ctx, (input_dataset, num_replicas), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -282,3 +282,6 @@ def eager_experimental_scan_dataset(
     """
     _attrs = _OP.given(f, Tstate, Targuments, output_types, output_shapes, preserve_cardinality)
     return rt.call(_OP, ctx, (input_dataset, initial_state, other_arguments), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -253,3 +253,6 @@ def eager_experimental_sliding_window_dataset(
     """
     _attrs = _OP.given(output_types, output_shapes)
     return rt.call(_OP, ctx, (input_dataset, window_size, window_shift, window_stride), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

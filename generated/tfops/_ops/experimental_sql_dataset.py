@@ -233,3 +233,6 @@ def eager_experimental_sql_dataset(
     """
     _attrs = _OP.given(output_types, output_shapes)
     return rt.call(_OP, ctx, (driver_name, data_source_name, query), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

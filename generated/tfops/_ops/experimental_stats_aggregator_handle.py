@@ -164,3 +164,6 @@ def eager_experimental_stats_aggregator_handle(
     """
     _attrs = _OP.given(container, shared_name)
     return rt.call(_OP, ctx, (), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

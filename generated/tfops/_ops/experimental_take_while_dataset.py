@@ -226,3 +226,6 @@ def eager_experimental_take_while_dataset(
     """
     _attrs = _OP.given(predicate, Targuments, output_types, output_shapes)
     return rt.call(_OP, ctx, (input_dataset, other_arguments), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

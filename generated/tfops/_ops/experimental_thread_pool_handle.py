@@ -200,3 +200,6 @@ def eager_experimental_thread_pool_handle(
     """
     _attrs = _OP.given(num_threads, max_intra_op_parallelism, display_name, container, shared_name)
     return rt.call(_OP, ctx, (), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

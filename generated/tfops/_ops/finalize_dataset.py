@@ -187,3 +187,6 @@ def eager_finalize_dataset(
     """
     _attrs = _OP.given(has_captured_ref, output_types, output_shapes)
     return rt.call(_OP, ctx, (input_dataset,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

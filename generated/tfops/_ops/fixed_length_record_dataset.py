@@ -278,3 +278,6 @@ def eager_fixed_length_record_dataset(
         (filenames, header_bytes, record_bytes, footer_bytes, buffer_size),
         _attrs,
     )
+
+
+rt.exempt_from_autograph(__name__)

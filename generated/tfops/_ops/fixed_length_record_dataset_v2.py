@@ -297,3 +297,6 @@ def eager_fixed_length_record_dataset_v2(
         (filenames, header_bytes, record_bytes, footer_bytes, buffer_size, compression_type),
         _attrs,
     )
+
+
+rt.exempt_from_autograph(__name__)

@@ -239,3 +239,6 @@ def eager_flat_map_dataset(
     """
     _attrs = _OP.given(f, Targuments, output_types, output_shapes, metadata)
     return rt.call(_OP, ctx, (input_dataset, other_arguments), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

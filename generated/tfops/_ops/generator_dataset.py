@@ -384,3 +384,6 @@ def eager_generator_dataset(
         (init_func_other_args, next_func_other_args, finalize_func_other_args),
         _attrs,
     )
+
+
+rt.exempt_from_autograph(__name__)

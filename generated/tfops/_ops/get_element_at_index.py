@@ -200,3 +200,6 @@ def eager_get_element_at_index(
     """
     _attrs = _OP.given(output_types, output_shapes)
     return rt.call(_OP, ctx, (dataset, index), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

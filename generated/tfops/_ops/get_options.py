@@ -136,3 +136,6 @@ def eager_get_options(input_dataset: rt.TensorLike, *, ctx: rt.Context | None = 
     """
     _attrs = _OP.given()
     return rt.call(_OP, ctx, (input_dataset,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -283,3 +283,6 @@ def eager_global_shuffle_dataset(
     """
     _attrs = _OP.given(reshuffle_each_iteration, output_types, output_shapes, metadata)
     return rt.call(_OP, ctx, (input_dataset, seed, seed2, seed_generator), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -426,3 +426,6 @@ def eager_group_by_window_dataset(
         ),
         _attrs,
     )
+
+
+rt.exempt_from_autograph(__name__)

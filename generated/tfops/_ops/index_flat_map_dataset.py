@@ -357,3 +357,6 @@ def eager_index_flat_map_dataset(
         (input_dataset, map_func_other_args, index_map_func_other_args, output_cardinality),
         _attrs,
     )
+
+
+rt.exempt_from_autograph(__name__)

@@ -158,3 +158,6 @@ def eager_initialize_table_from_dataset(
     """
     _attrs = _OP.given()
     return rt.call(_OP, ctx, (table_handle, dataset), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

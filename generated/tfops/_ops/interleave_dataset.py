@@ -292,3 +292,6 @@ def eager_interleave_dataset(
     """
     _attrs = _OP.given(f, Targuments, output_types, output_shapes, metadata)
     return rt.call(_OP, ctx, (input_dataset, other_arguments, cycle_length, block_length), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

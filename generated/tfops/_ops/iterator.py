@@ -188,3 +188,6 @@ def eager_iterator(
     """
     _attrs = _OP.given(shared_name, container, output_types, output_shapes)
     return rt.call(_OP, ctx, (), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -183,3 +183,6 @@ def eager_iterator_from_string_handle(
     """
     _attrs = _OP.given(output_types, output_shapes)
     return rt.call(_OP, ctx, (string_handle,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -153,3 +153,6 @@ def eager_iterator_get_model_proto(
     """
     _attrs = _OP.given()
     return rt.call(_OP, ctx, (iterator,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

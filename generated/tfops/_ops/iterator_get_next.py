@@ -183,3 +183,6 @@ def eager_iterator_get_next(
     """
     _attrs = _OP.given(output_types, output_shapes)
     return rt.call(_OP, ctx, (iterator,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -153,3 +153,6 @@ def eager_iterator_to_string_handle(
     """
     _attrs = _OP.given()
     return rt.call(_OP, ctx, (resource_handle,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -382,3 +382,6 @@ def eager_legacy_parallel_interleave_dataset_v2(
         ),
         _attrs,
     )
+
+
+rt.exempt_from_autograph(__name__)

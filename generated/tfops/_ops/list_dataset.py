@@ -213,3 +213,6 @@ def eager_list_dataset(
     """
     _attrs = _OP.given(Tinput_types, output_types, output_shapes, metadata)
     return rt.call(_OP, ctx, (tensors,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -183,3 +183,6 @@ def eager_list_snapshot_chunks_dataset(
     """
     _attrs = _OP.given(output_types, output_shapes)
     return rt.call(_OP, ctx, (snapshot_path,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -253,3 +253,6 @@ def eager_load_dataset(
     """
     _attrs = _OP.given(output_types, output_shapes, compression, reader_func, Treader_func_args)
     return rt.call(_OP, ctx, (path, reader_func_other_args), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

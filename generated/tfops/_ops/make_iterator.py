@@ -158,3 +158,6 @@ def eager_make_iterator(
     """
     _attrs = _OP.given()
     return rt.call(_OP, ctx, (dataset, iterator), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -335,3 +335,6 @@ def eager_map_and_batch_dataset(
         (input_dataset, other_arguments, batch_size, num_parallel_calls, drop_remainder),
         _attrs,
     )
+
+
+rt.exempt_from_autograph(__name__)

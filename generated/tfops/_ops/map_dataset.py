@@ -296,3 +296,6 @@ def eager_map_dataset(
         metadata,
     )
     return rt.call(_OP, ctx, (input_dataset, other_arguments), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -266,3 +266,6 @@ def eager_map_defun(
         max_intra_op_parallelism,
     )
     return rt.call(_OP, ctx, (arguments, captured_inputs), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

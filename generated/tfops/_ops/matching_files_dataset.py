@@ -153,3 +153,6 @@ def eager_matching_files_dataset(
     """
     _attrs = _OP.given()
     return rt.call(_OP, ctx, (patterns,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

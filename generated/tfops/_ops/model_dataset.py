@@ -213,3 +213,6 @@ def eager_model_dataset(
     """
     _attrs = _OP.given(algorithm, cpu_budget, ram_budget, output_types, output_shapes)
     return rt.call(_OP, ctx, (input_dataset,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -201,3 +201,6 @@ def eager_multi_device_iterator(
     """
     _attrs = _OP.given(devices, shared_name, container, output_types, output_shapes)
     return rt.call(_OP, ctx, (), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -239,3 +239,6 @@ def eager_multi_device_iterator_get_next_from_shard(
     """
     _attrs = _OP.given(output_types, output_shapes)
     return rt.call(_OP, ctx, (multi_device_iterator, shard_num, incarnation_id), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

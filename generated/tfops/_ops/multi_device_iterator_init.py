@@ -209,3 +209,6 @@ def eager_multi_device_iterator_init(
     """
     _attrs = _OP.given()
     return rt.call(_OP, ctx, (dataset, multi_device_iterator, max_buffer_size), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

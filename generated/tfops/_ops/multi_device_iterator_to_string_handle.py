@@ -157,3 +157,6 @@ def eager_multi_device_iterator_to_string_handle(
     """
     _attrs = _OP.given()
     return rt.call(_OP, ctx, (multi_device_iterator,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

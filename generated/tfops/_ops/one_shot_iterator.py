@@ -201,3 +201,6 @@ def eager_one_shot_iterator(
     """
     _attrs = _OP.given(dataset_factory, output_types, output_shapes, container, shared_name)
     return rt.call(_OP, ctx, (), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

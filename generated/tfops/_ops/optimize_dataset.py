@@ -213,3 +213,6 @@ def eager_optimize_dataset(
     """
     _attrs = _OP.given(output_types, output_shapes, optimization_configs)
     return rt.call(_OP, ctx, (input_dataset, optimizations), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -277,3 +277,6 @@ def eager_optimize_dataset_v2(
         (input_dataset, optimizations_enabled, optimizations_disabled, optimizations_default),
         _attrs,
     )
+
+
+rt.exempt_from_autograph(__name__)

@@ -161,3 +161,6 @@ def eager_optional_from_value(
     """
     _attrs = _OP.given(Toutput_types)
     return rt.call(_OP, ctx, (components,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -174,3 +174,6 @@ def eager_optional_get_value(
     """
     _attrs = _OP.given(output_types, output_shapes)
     return rt.call(_OP, ctx, (optional,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -144,3 +144,6 @@ def eager_optional_has_value(
     """
     _attrs = _OP.given()
     return rt.call(_OP, ctx, (optional,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

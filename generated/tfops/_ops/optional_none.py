@@ -117,3 +117,6 @@ def eager_optional_none(*, ctx: rt.Context | None = None) -> tf.Tensor:
     """
     _attrs = _OP.given()
     return rt.call(_OP, ctx, (), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -200,3 +200,6 @@ def eager_options_dataset(
     """
     _attrs = _OP.given(serialized_options, output_types, output_shapes, metadata)
     return rt.call(_OP, ctx, (input_dataset,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -279,3 +279,6 @@ def eager_padded_batch_dataset(
     """
     _attrs = _OP.given(Toutput_types, output_shapes, N, metadata)
     return rt.call(_OP, ctx, (input_dataset, batch_size, padded_shapes, padding_values), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -322,3 +322,6 @@ def eager_padded_batch_dataset_v2(
         (input_dataset, batch_size, padded_shapes, padding_values, drop_remainder),
         _attrs,
     )
+
+
+rt.exempt_from_autograph(__name__)

@@ -303,3 +303,6 @@ def eager_parallel_batch_dataset(
         (input_dataset, batch_size, num_parallel_calls, drop_remainder),
         _attrs,
     )
+
+
+rt.exempt_from_autograph(__name__)

@@ -282,3 +282,6 @@ def eager_parallel_filter_dataset(
     """
     _attrs = _OP.given(predicate, deterministic, Targuments, output_types, output_shapes, metadata)
     return rt.call(_OP, ctx, (input_dataset, other_arguments, num_parallel_calls), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

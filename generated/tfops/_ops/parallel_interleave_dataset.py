@@ -392,3 +392,6 @@ def eager_parallel_interleave_dataset(
         ),
         _attrs,
     )
+
+
+rt.exempt_from_autograph(__name__)

@@ -335,3 +335,6 @@ def eager_parallel_interleave_dataset_v2(
         (input_dataset, other_arguments, cycle_length, block_length, num_parallel_calls),
         _attrs,
     )
+
+
+rt.exempt_from_autograph(__name__)

@@ -405,3 +405,6 @@ def eager_parallel_interleave_dataset_v4(
         ),
         _attrs,
     )
+
+
+rt.exempt_from_autograph(__name__)

@@ -326,3 +326,6 @@ def eager_parallel_map_dataset(
         metadata,
     )
     return rt.call(_OP, ctx, (input_dataset, other_arguments, num_parallel_calls), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

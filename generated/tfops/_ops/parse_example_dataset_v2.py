@@ -373,3 +373,6 @@ def eager_parse_example_dataset_v2(
         ragged_split_types,
     )
     return rt.call(_OP, ctx, (input_dataset, num_parallel_calls, dense_defaults), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -266,3 +266,6 @@ def eager_prefetch_dataset(
         metadata,
     )
     return rt.call(_OP, ctx, (input_dataset, buffer_size), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

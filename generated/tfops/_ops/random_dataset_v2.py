@@ -253,3 +253,6 @@ def eager_random_dataset_v2(
     """
     _attrs = _OP.given(rerandomize_each_iteration, output_types, output_shapes, metadata)
     return rt.call(_OP, ctx, (seed, seed2, seed_generator), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

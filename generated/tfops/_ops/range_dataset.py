@@ -253,3 +253,6 @@ def eager_range_dataset(
     """
     _attrs = _OP.given(output_types, output_shapes, metadata, replicate_on_split)
     return rt.call(_OP, ctx, (start, stop, step), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

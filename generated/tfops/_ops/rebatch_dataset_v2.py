@@ -230,3 +230,6 @@ def eager_rebatch_dataset_v2(
     """
     _attrs = _OP.given(output_types, output_shapes)
     return rt.call(_OP, ctx, (input_dataset, batch_sizes, drop_remainder), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

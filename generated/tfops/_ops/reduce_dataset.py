@@ -320,3 +320,6 @@ def eager_reduce_dataset(
         metadata,
     )
     return rt.call(_OP, ctx, (input_dataset, initial_state, other_arguments), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

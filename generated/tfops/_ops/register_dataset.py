@@ -230,3 +230,6 @@ def eager_register_dataset(
     """
     _attrs = _OP.given(external_state_policy, element_spec, metadata)
     return rt.call(_OP, ctx, (dataset, address, protocol), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -243,3 +243,6 @@ def eager_register_dataset_v2(
     """
     _attrs = _OP.given(external_state_policy, element_spec, requested_dataset_id, metadata)
     return rt.call(_OP, ctx, (dataset, address, protocol), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -236,3 +236,6 @@ def eager_sampling_dataset(
     """
     _attrs = _OP.given(output_types, output_shapes)
     return rt.call(_OP, ctx, (input_dataset, rate, seed, seed2), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

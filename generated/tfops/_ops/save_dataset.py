@@ -254,3 +254,6 @@ def eager_save_dataset(
     """
     _attrs = _OP.given(compression, shard_func, use_shard_func, Tshard_func_args)
     return rt.call(_OP, ctx, (input_dataset, path, shard_func_other_args), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

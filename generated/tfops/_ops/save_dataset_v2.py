@@ -310,3 +310,6 @@ def eager_save_dataset_v2(
         output_shapes,
     )
     return rt.call(_OP, ctx, (input_dataset, path, shard_func_other_args), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -326,3 +326,6 @@ def eager_scan_dataset(
         metadata,
     )
     return rt.call(_OP, ctx, (input_dataset, initial_state, other_arguments), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

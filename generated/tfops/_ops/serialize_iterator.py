@@ -169,3 +169,6 @@ def eager_serialize_iterator(
     """
     _attrs = _OP.given(external_state_policy)
     return rt.call(_OP, ctx, (resource_handle,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

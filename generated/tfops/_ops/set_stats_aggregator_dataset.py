@@ -262,3 +262,6 @@ def eager_set_stats_aggregator_dataset(
     """
     _attrs = _OP.given(output_types, output_shapes)
     return rt.call(_OP, ctx, (input_dataset, stats_aggregator, tag, counter_prefix), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -244,3 +244,6 @@ def eager_shard_dataset(
     """
     _attrs = _OP.given(require_non_empty, output_types, output_shapes, metadata)
     return rt.call(_OP, ctx, (input_dataset, num_shards, index), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -292,3 +292,6 @@ def eager_shuffle_and_repeat_dataset(
     """
     _attrs = _OP.given(output_types, output_shapes, reshuffle_each_iteration, metadata)
     return rt.call(_OP, ctx, (input_dataset, buffer_size, seed, seed2, count), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

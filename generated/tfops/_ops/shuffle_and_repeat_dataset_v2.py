@@ -337,3 +337,6 @@ def eager_shuffle_and_repeat_dataset_v2(
         (input_dataset, buffer_size, seed, seed2, count, seed_generator),
         _attrs,
     )
+
+
+rt.exempt_from_autograph(__name__)

@@ -274,3 +274,6 @@ def eager_shuffle_dataset(
     """
     _attrs = _OP.given(reshuffle_each_iteration, output_types, output_shapes, metadata)
     return rt.call(_OP, ctx, (input_dataset, buffer_size, seed, seed2), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -252,3 +252,6 @@ def eager_shuffle_dataset_v2(
     """
     _attrs = _OP.given(output_types, output_shapes, metadata)
     return rt.call(_OP, ctx, (input_dataset, buffer_size, seed_generator), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

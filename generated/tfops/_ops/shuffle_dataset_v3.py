@@ -306,3 +306,6 @@ def eager_shuffle_dataset_v3(
     """
     _attrs = _OP.given(reshuffle_each_iteration, output_types, output_shapes, metadata)
     return rt.call(_OP, ctx, (input_dataset, buffer_size, seed, seed2, seed_generator), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -206,3 +206,6 @@ def eager_sleep_dataset(
     """
     _attrs = _OP.given(output_types, output_shapes)
     return rt.call(_OP, ctx, (input_dataset, sleep_microseconds), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -187,3 +187,6 @@ def eager_snapshot_chunk_dataset(
     """
     _attrs = _OP.given(output_types, output_shapes, compression)
     return rt.call(_OP, ctx, (chunk_file,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

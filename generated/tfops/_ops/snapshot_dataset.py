@@ -411,3 +411,6 @@ def eager_snapshot_dataset(
         snapshot_name,
     )
     return rt.call(_OP, ctx, (input_dataset, path), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -226,3 +226,6 @@ def eager_snapshot_dataset_reader(
     """
     _attrs = _OP.given(output_types, output_shapes, compression, version)
     return rt.call(_OP, ctx, (shard_dir, start_index), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

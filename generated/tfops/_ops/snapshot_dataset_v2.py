@@ -430,3 +430,6 @@ def eager_snapshot_dataset_v2(
         (input_dataset, path, reader_func_other_args, shard_func_other_args),
         _attrs,
     )
+
+
+rt.exempt_from_autograph(__name__)

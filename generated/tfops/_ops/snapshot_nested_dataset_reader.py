@@ -187,3 +187,6 @@ def eager_snapshot_nested_dataset_reader(
     """
     _attrs = _OP.given(output_types, output_shapes, N)
     return rt.call(_OP, ctx, (inputs,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

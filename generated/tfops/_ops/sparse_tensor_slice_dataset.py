@@ -213,3 +213,6 @@ def eager_sparse_tensor_slice_dataset(
     """
     _attrs = _OP.given(Tvalues)
     return rt.call(_OP, ctx, (indices, values, dense_shape), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -163,3 +163,6 @@ def eager_stats_aggregator_set_summary_writer(
     """
     _attrs = _OP.given()
     return rt.call(_OP, ctx, (stats_aggregator, summary), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

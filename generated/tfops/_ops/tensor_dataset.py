@@ -196,3 +196,6 @@ def eager_tensor_dataset(
     """
     _attrs = _OP.given(Toutput_types, output_shapes, metadata)
     return rt.call(_OP, ctx, (components,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

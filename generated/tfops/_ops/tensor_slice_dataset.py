@@ -222,3 +222,6 @@ def eager_tensor_slice_dataset(
     """
     _attrs = _OP.given(Toutput_types, output_shapes, is_files, metadata, replicate_on_split)
     return rt.call(_OP, ctx, (components,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

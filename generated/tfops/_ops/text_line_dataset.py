@@ -225,3 +225,6 @@ def eager_text_line_dataset(
     """
     _attrs = _OP.given(metadata)
     return rt.call(_OP, ctx, (filenames, compression_type, buffer_size), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -248,3 +248,6 @@ def eager_tf_record_dataset_v2(
     """
     _attrs = _OP.given(metadata)
     return rt.call(_OP, ctx, (filenames, compression_type, buffer_size, byte_offsets), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -209,3 +209,6 @@ def eager_thread_pool_dataset(
     """
     _attrs = _OP.given(output_types, output_shapes)
     return rt.call(_OP, ctx, (input_dataset, thread_pool), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

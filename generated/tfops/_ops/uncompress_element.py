@@ -174,3 +174,6 @@ def eager_uncompress_element(
     """
     _attrs = _OP.given(output_types, output_shapes)
     return rt.call(_OP, ctx, (compressed,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -144,3 +144,6 @@ def eager_unwrap_dataset_variant(
     """
     _attrs = _OP.given()
     return rt.call(_OP, ctx, (input_handle,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

@@ -239,3 +239,6 @@ def eager_weighted_flat_map_dataset(
     """
     _attrs = _OP.given(N, M, output_types, output_shapes, metadata)
     return rt.call(_OP, ctx, (input_datasets, weights), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

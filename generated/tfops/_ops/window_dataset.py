@@ -279,3 +279,6 @@ def eager_window_dataset(
     """
     _attrs = _OP.given(output_types, output_shapes, metadata)
     return rt.call(_OP, ctx, (input_dataset, size, shift, stride, drop_remainder), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

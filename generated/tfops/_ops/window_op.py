@@ -187,3 +187,6 @@ def eager_window_op(
     """
     _attrs = _OP.given(output_types, output_shapes, Tinputs)
     return rt.call(_OP, ctx, (inputs,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

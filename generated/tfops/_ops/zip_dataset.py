@@ -200,3 +200,6 @@ def eager_zip_dataset(
     """
     _attrs = _OP.given(output_types, output_shapes, N, metadata)
     return rt.call(_OP, ctx, (input_datasets,), _attrs)
+
+
+rt.exempt_from_autograph(__name__)

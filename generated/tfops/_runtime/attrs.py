@@ -46,12 +46,6 @@ class FunctionRef:
     def __hash__(self) -> int:
         return hash(self._identity)
 
-    def detached(self) -> FunctionRef:
-        """An equal that does not keep the function alive, and may come to equal a later one."""
-        copy = FunctionRef(self.function)
-        copy.function = None
-        return copy
-
 
 def _hold_string(value: Any) -> bytes:
     if isinstance(value, str):
@@ -62,12 +56,13 @@ def _hold_string(value: Any) -> bytes:
 
 
 def _hold_int(value: Any) -> int:
-    if isinstance(value, bool) or not isinstance(value, (int, numbers.Integral)):
-        raise wrong_type("an int", value)
-    number = int(value)
-    if not -(2**63) <= number < 2**63:
+    if type(value) is int and -(2**63) <= value < 2**63:
+        return value
+    if type(value) is int:
         raise ValueError(f"{describe(value)} is out of range for int64")
-    return number
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+        raise wrong_type("an int", value)
+    return _hold_int(int(value))
 
 
 def _hold_float(value: Any) -> bytes:
@@ -160,6 +155,7 @@ class Kind:
     show: Callable[[Any], Any] = _same  # From the held value to a plain one.
     to_eager: Callable[[Any], Any] = _same
     to_proto: Callable[[Any], Any] = _same
+    from_proto: Callable[[Any], Any] = _same  # To a value that `hold` takes.
     read: Callable[[Any], Any] = _same  # From `Operation.get_attr` to a plain value.
 
 
@@ -168,20 +164,20 @@ KINDS = {
     "int": Kind("i", _hold_int),
     "float": Kind("f", _hold_float, show=_float, to_eager=_float, to_proto=_float),
     "bool": Kind("b", _hold_bool),
-    "type": Kind("type", _hold_type, show=tf.as_dtype),
+    "type": Kind("type", _hold_type, show=tf.as_dtype, from_proto=tf.as_dtype),
     "shape": Kind(
         "shape",
         hold_shape,
         show=tf.TensorShape,
-        to_eager=lambda dims: None if dims is None else list(dims),
+        to_eager=lambda dims: tf.TensorShape(None) if dims is None else dims,
         to_proto=lambda dims: tf.TensorShape(dims).as_proto(),
+        from_proto=tf.TensorShape,
         read=tf.TensorShape,
     ),
     "tensor": Kind(
         "tensor",
         _hold_tensor,
         show=lambda held: tf.make_ndarray(_tensor_proto(held)),
-        to_eager=_tensor_proto,
         to_proto=_tensor_proto,
         read=tf.make_ndarray,
     ),
@@ -191,6 +187,7 @@ KINDS = {
         _hold_function,
         show=lambda held: held.function,
         to_proto=lambda name: {"name": name},
+        from_proto=lambda proto: proto.name,
         read=lambda proto: proto.name,
     ),
 }
@@ -215,12 +212,17 @@ class Attr:
     ) -> None:
         self.name = name
         self.setter = setter or name
+        self.type = kind
         self.is_list = kind.startswith("list(")
         self.kind = KINDS[kind.removeprefix("list(").removesuffix(")")]
         self.minimum = minimum
         self.allowed = allowed.split() if isinstance(allowed, str) else allowed
         self._allowed = frozenset(map(self._hold_declared, self.allowed))
+        self.is_limited = bool(self._allowed) or minimum is not None
+        self.hold = self._hold if self.is_list or self.is_limited else self.kind.hold
+        """Checks a user's value and returns its held form."""
         self.default = default
+        self.is_sent_as_held = self.kind.to_eager is _same or kind == "list(shape)"
         if default is not UNSET:
             self.default = self.each(self._hold_declared, default, tuple)
 
@@ -228,15 +230,19 @@ class Attr:
         """Applies `convert` to the value, or to each item if the attr is a list."""
         return collect(map(convert, value)) if self.is_list else convert(value)
 
-    def hold(self, value: Any) -> Any:
-        """Checks a user's value and returns its held form."""
+    def _hold(self, value: Any) -> Any:
         if not self.is_list:
             held = self.kind.hold(value)
-        elif is_sequence(value) or (isinstance(value, np.ndarray) and value.ndim):
-            held = tuple(map(self.kind.hold, value))
+        elif (
+            type(value) is list
+            or is_sequence(value)
+            or (isinstance(value, np.ndarray) and value.ndim)
+        ):
+            hold = self.kind.hold
+            held = tuple([hold(item) for item in value])
         else:
             raise wrong_type("a list", value)
-        if self._allowed or self.minimum is not None:
+        if self.is_limited:
             self.check(held)
         return held
 
@@ -262,9 +268,17 @@ class Attr:
     def show(self, held: Any) -> Any:
         return self.each(self.kind.show, held)
 
+    def to_eager(self, held: Any) -> Any:
+        return self.each(self.kind.to_eager, held)
+
     def to_proto(self, held: Any) -> Any:
         value = {self.kind.field: self.each(self.kind.to_proto, held)}
         return AttrValue(list=value) if self.is_list else AttrValue(**value)
+
+    def from_proto(self, proto: Any) -> Any:
+        """The held form of an AttrValue."""
+        value = getattr(proto.list if self.is_list else proto, self.kind.field)
+        return self.each(lambda item: self.kind.hold(self.kind.from_proto(item)), value, tuple)
 
     def serialize(self, held: Any) -> tuple[str, bytes]:
         """The attr as the C API takes it. Tensors can be large, so they are not remembered."""

@@ -57,9 +57,8 @@ class Builder:
         return type(self), self._attrs, self._controls, self._device
 
     def _with(self, name: str, value: object) -> Self:
-        index = self._op.attr_index[name]
         copy = self.clone()
-        copy._attrs = (*self._attrs[:index], self._op.hold(index, value), *self._attrs[index + 1 :])
+        copy._attrs = self._op.with_attr(self._attrs, name, value)
         return copy
 
 

@@ -51,6 +51,7 @@ NUMERIC = {
     tf.as_dtype(name).as_datatype_enum: np.dtype(name)
     for name in ("bool", "uint8", "int32", "int64", "float32", "float64")
 }
+_OF_ARRAYS: dict[Any, int] = {storage: dtype for dtype, storage in NUMERIC.items()}
 # The kinds of value, in NumPy's letters, that convert to each kind of dtype.
 _SOURCES = {"b": "b", "i": "i", "f": "if", "c": "ifc", "S": "S"}
 _PYTHON_KINDS: dict[Any, str] = {bool: "b", int: "i", float: "f", complex: "c", (str, bytes): "S"}
@@ -94,7 +95,7 @@ def _are_ready(items: Sequence[Any], dtype: int) -> bool:
 
 def holds_tensors(rows: Any, others: tuple[type, ...] = ()) -> bool:
     """Whether a nest of lists has a tensor, a variable or one of the `others` in it."""
-    if _plain_items(rows):
+    if not rows or _plain_items(rows):
         return False
     kinds = set(map(type, tf.nest.flatten(rows)))
     return any(issubclass(kind, (tf.Tensor, tf.Variable, *others)) for kind in kinds)
@@ -113,6 +114,8 @@ def usual_dtype(value: Any) -> int:
 
 def natural_dtype(value: Any) -> int:
     """The dtype that `tf.constant` gives the value."""
+    if type(value) is np.ndarray and value.dtype in _OF_ARRAYS:
+        return _OF_ARRAYS[value.dtype]
     if usual := usual_dtype(value):
         return usual
     array, kind = _as_array(value)
@@ -125,10 +128,10 @@ def natural_dtype(value: Any) -> int:
 
 def to_array(value: Any, dtype: int) -> Array:
     """Converts `value`. Floats round to the nearest of `dtype`; any other change is an error."""
-    if isinstance(value, os.PathLike) and dtype == STRING:
-        return np.array(os.fspath(value), object)
     if is_ready_scalar(value, dtype):
         return np.array(value, NUMERIC.get(dtype, object))
+    if dtype == STRING and isinstance(value, os.PathLike):
+        return np.array(os.fspath(value), object)
     if (ready := _ready_array(value, dtype)) is not None:
         return ready
     target = tf.as_dtype(dtype)

@@ -6,15 +6,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from . import tf_private
 from .attrs import hold_shape
 from .errors import dtype_name
-from .tf_private import Dims, EagerTensor, flatten, pack, tf
+from .tf_private import Dims, EagerTensor, flatten, is_nested, pack, tf
 
 Types: TypeAlias = tuple[int, ...]
 Shapes: TypeAlias = tuple[Dims, ...]
+_Made = TypeVar("_Made")
 
 # Elements hash by identity, so the functions that derive them remember their results. The same
 # pipeline then meets the same objects again, and inference costs a dictionary look-up a stage.
@@ -70,34 +71,83 @@ class Element:
         return leaves
 
 
+class Dense(Element):
+    """An element of plain tensors. Making specs is slow, so it waits until they are asked for."""
+
+    is_dense = True
+
+    def __init__(self, types: Types, shapes: Shapes, outline: Outline | None) -> None:
+        self.types, self.shapes, self.outline, self.handles = types, shapes, outline, []
+
+    @cached_property
+    def spec(self) -> Any:
+        specs = tuple(map(tf.TensorSpec, self.shapes, self.types))
+        if self.outline:
+            return pack(self.outline.structure, specs)
+        return specs[0] if len(specs) == 1 else specs
+
+    def with_shapes(self, shapes: Shapes) -> Element:
+        return _dense(self.types, shapes, self.outline) if shapes != self.shapes else self
+
+
+class Outline:
+    """A structure without its leaves."""
+
+    def __init__(self, structure: Any) -> None:
+        self.structure = pack(structure, [None] * len(flatten(structure)))
+
+
 def element_of(spec: Any) -> Element:
     """The element of `spec`: the same object as for the last one that was like it."""
-    slot = _slot(_likeness(spec))
+    leaves = flatten(spec)
+    if all(type(leaf) is tf.TensorSpec and leaf.name is None for leaf in leaves):
+        types = tuple([leaf.dtype.as_datatype_enum for leaf in leaves])
+        return dense(types, tuple([hold_shape(leaf.shape) for leaf in leaves]), spec)
+    return _shared(Element, spec, (_nesting(spec), *map(_likeness, leaves)))
+
+
+def dense(types: Types, shapes: Shapes, like: Any = None) -> Element:
+    """The element of plain tensors, nested as in `like`. By default one alone, or else a tuple."""
+    nesting = None if like is None else _nesting(like)
+    if nesting is None or (len(types) != 1 and nesting == (tuple, *[None] * len(types))):
+        return _dense(types, shapes, None)
+    return _dense(types, shapes, _shared(Outline, like, nesting))
+
+
+_dense = remembered(Dense)
+
+
+def _shared(kind: Callable[[Any], _Made], value: Any, key: Any) -> _Made:
+    slot: list[_Made] = _slot(kind, key)
     if not slot:
-        slot.append(Element(spec))
+        slot.append(kind(value))
     return slot[0]
 
 
 @remembered
-def _slot(likeness: Any) -> list[Element]:
+def _slot(kind: Any, key: Any) -> list[Any]:
     return []
 
 
+def _nesting(structure: Any) -> Any:
+    """A key for how leaves are nested. `==` would not do: it takes a named tuple for a plain one."""
+    kind = type(structure)
+    if not is_nested(structure):
+        return None
+    if isinstance(structure, tuple):
+        return kind, *map(_nesting, structure)
+    if kind is dict or isinstance(structure, Mapping):
+        return kind, *[(type(key), key, _nesting(item)) for key, item in structure.items()]
+    return object()  # Like no other.
+
+
 def _likeness(spec: Any) -> Any:
-    """A key for a structure. `==` would not do: it takes a named tuple for a plain one."""
     kind = type(spec)
-    if kind is tf.TensorSpec:
-        return spec.dtype.as_datatype_enum, hold_shape(spec.shape), spec.name
-    if isinstance(spec, tuple):
-        return kind, *map(_likeness, spec)
-    if isinstance(spec, Mapping):
-        return kind, *[(type(key), key, _likeness(item)) for key, item in spec.items()]
-    if kind is tf.SparseTensorSpec or kind is tf.RaggedTensorSpec:
+    if kind is tf.TensorSpec or kind is tf.SparseTensorSpec or kind is tf.RaggedTensorSpec:
         return spec
     if kind is tf.data.DatasetSpec:
-        return kind, _likeness(tf_private.flat_specs(spec)[0]), _likeness(spec.element_spec)
-    # The element in the slot keeps a spec's id from being reused. Anything else may change.
-    return id(spec) if isinstance(spec, tf.TypeSpec) else object()
+        return kind, tf_private.flat_specs(spec)[0], element_of(spec.element_spec)
+    return id(spec)  # The element in the slot keeps the id from being reused.
 
 
 def copied(spec: Any) -> Any:
@@ -105,15 +155,8 @@ def copied(spec: Any) -> Any:
     return spec if type(spec) is tf.TensorSpec else pack(spec, flatten(spec))
 
 
-@remembered
-def dense(types: Types, shapes: Shapes) -> Element:
-    """The element of flat components: one alone, or a tuple of them."""
-    specs = tuple(tf.TensorSpec(dims, dtype) for dtype, dims in zip(types, shapes, strict=True))
-    return element_of(specs[0] if len(specs) == 1 else specs)
-
-
 def scalars(*types: int) -> Element:
-    return dense(types, ((),) * len(types))
+    return _dense(types, ((),) * len(types), None)
 
 
 @remembered
@@ -166,7 +209,6 @@ class Tag(NamedTuple):
     kind: str
     element: Element | None
     is_fragile: bool = False  # Whether tf.data's optimizer would fail on the dataset.
-    keeps: bool = False  # Whether the handle keeps something alive, such as a py_function.
 
 
 # Attributes of tensors. All generated packages in a process share them.
@@ -183,15 +225,10 @@ def kept_by(tensors: Sequence[Any]) -> list[Any]:
     return [tensor.__dict__[KEPT] for tensor in tensors if KEPT in tensor.__dict__]
 
 
-@remembered
-def _keeping(tag: Tag) -> Tag:
-    return tag._replace(keeps=True)
-
-
 def set_tag(handle: Any, tag: Tag, keep: Any = None) -> None:
     if keep:
         handle.__dict__[KEPT] = keep
-    handle.__dict__[TAG] = _keeping(tag) if keep else tag
+    handle.__dict__[TAG] = tag
 
 
 def tag_outputs(outputs: Any, tag: Tag, keep: Any = None) -> None:

@@ -14,7 +14,7 @@ from .errors import dtype_names
 from .inputs import dtypes_of
 from .invocation import Call, missing_attr
 from .tf_private import Tensor, captures_of, dims_of
-from .tracing import Signature, is_traced, resolve
+from .tracing import Signature, resolve
 
 
 class _Bound(NamedTuple):
@@ -22,7 +22,6 @@ class _Bound(NamedTuple):
     function: Any  # The ConcreteFunction, or None for a name.
     list_name: str  # The input that takes `tensors`, if there is one.
     tensors: list[Tensor]
-    captures: list[Tensor]
 
 
 def bind(
@@ -64,10 +63,8 @@ def bind(
             raise ValueError("the function captures tensors, and this op has no list for them")
     except (TypeError, ValueError) as error:
         raise call.blame(error, attr) from error
-    if not is_traced(function):
-        call.repeatable = call.reusable = False
-    call.functions += (function,) if concrete is function else (function, concrete)
-    call.bound[attr, branch] = _Bound(trace.name, concrete, list_name, tensors, captures)
+    call.keep += function, concrete
+    call.bound[attr, branch] = _Bound(trace.name, concrete, list_name, tensors)
     return trace.result
 
 

@@ -54,9 +54,9 @@ def build(
     if call.output:
         tag_outputs(created.outputs, call.output)
     if call.on_success:
-        call.on_success(values, call.inputs)
+        call.on_success()
     if not tf_private.recording_is_off() and created.outputs:
-        recorded = op.gradient_attrs(call.attrs)
+        recorded = sum([(name, created.get_attr(name)) for name in created.node_def.attr], ())
         with target.active():
             tf_private.record_gradient(op.name, created.inputs, recorded, list(created.outputs))
     operation: tf.Operation = created

@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 from .errors import describe
 from .hints import Self, tf
 from .opdef import Arg, Op, sizes, total
-from .skew import lacking_attrs
+from .skew import running
 
 
 @dataclass(frozen=True)
@@ -79,12 +79,12 @@ class Inst:
 
     def _span(self, args: Sequence[Arg], position: int) -> range:
         """The flat indices of one argument, which start after those of every earlier one."""
-        lacking_attrs(self._op)
+        running(self._op)
         lengths = sizes(args[: position + 1], self._operation.get_attr)
         return range(total(lengths[:-1]), total(lengths))
 
     def _attr_values(self) -> list[Any]:
-        lacking = lacking_attrs(self._op)
+        lacking = running(self._op).lacking
         return [
             (
                 attr.show(attr.default)

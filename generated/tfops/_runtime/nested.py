@@ -7,9 +7,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from . import tf_private
-from .convert import VARIANT
-from .elements import DATASET, Element, Shapes, dense, element_of
+from .convert import SCALARS, VARIANT
+from .elements import DATASET, Element, dense, element_of
 from .handles import find_tag
 from .inputs import as_list, dtypes_of
 from .inst import as_tensor
@@ -25,6 +27,7 @@ from .tf_private import (
     tf,
 )
 
+_PLAIN = frozenset({EagerTensor, SymbolicTensor, np.ndarray, list, *SCALARS})
 _NESTED = (Mapping, tuple, CompositeTensor, type(None))
 
 
@@ -40,12 +43,11 @@ def spread(call: Call, name: str, *, batched: bool = False, encode: bool = True)
     """
     index = call.op.input_index[name]
     value = call.values[index]
-    if type(value) is list or not isinstance(value, (Mapping, tuple)):
-        value = call.about(name, as_list, value)
-        if not any(_is_nested(item, encode) for item in value):
+    if type(value) is list or not isinstance(value, (dict, tuple, Mapping)):
+        value = value if type(value) is list else call.about(name, as_list, value)
+        if _PLAIN.issuperset(map(type, value)) or not any(_is_nested(v, encode) for v in value):
             return
         value = value[0] if len(value) == 1 else tuple(value)
-    call.nested += (index,)
     flat: list[Any] = []
     specs: list[Any] = []
     for leaf in flatten(value):
@@ -63,7 +65,7 @@ def spread(call: Call, name: str, *, batched: bool = False, encode: bool = True)
 
 
 def _is_nested(item: Any, encode: bool) -> bool:
-    if type(item) is SymbolicTensor or type(item) is EagerTensor:
+    if type(item) in _PLAIN:
         return False
     if not encode:
         return isinstance(item, (Mapping, tuple))
@@ -73,20 +75,16 @@ def _is_nested(item: Any, encode: bool) -> bool:
 def gathered(call: Call, name: str) -> Element:
     """The structure of a spread input, once its components are tensors."""
     tensors = call.tensor(name)
-    types, shapes = dtypes_of(tensors), call.read(_shapes, call.op.input_index[name])
+    types, shapes = dtypes_of(tensors), tuple(map(dims_of, tensors))
+    if VARIANT not in types and not (call.layout and any(call.layout.specs)):
+        return dense(types, shapes, call.layout and call.layout.structure)
     if call.layout is None:
-        if VARIANT not in types:
-            return dense(types, shapes)
         return arranged(call, [_spec(call, tensor) for tensor in tensors])
     specs, position = [], 0
     for spec in call.layout.specs:
         specs.append(_spec(call, tensors[position]) if spec is None else spec)
         position += 1 if spec is None else len(tf_private.flat_specs(spec))
     return arranged(call, specs)
-
-
-def _shapes(tensors: Sequence[Tensor]) -> Shapes:
-    return tuple(map(dims_of, tensors))
 
 
 def arranged(call: Call, specs: Sequence[Any]) -> Element:

@@ -4,14 +4,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from .attrs import UNSET, Attr, declared_dtype
-from .convert import RESOURCE, VARIANT
 from .errors import blame
-from .keywords import Keywords
 from .libraries import Library
 from .tf_private import Tensor
 
@@ -69,57 +66,36 @@ class Op(Generic[Result]):
         self.unset: Held = (UNSET,) * len(attrs)
         self.attr_index = {attr.name: index for index, attr in enumerate(attrs)}
         self.input_index = {arg.name: index for index, arg in enumerate(inputs)}
-        self.required = [index for index, attr in enumerate(attrs) if attr.default is UNSET]
         self.functions = [attr.name for attr in attrs if attr.kind.field == "func"]
-        self.output_attrs = {name for arg in outputs for name in arg.attr_names}
         self.type_lists = [index for index, arg in enumerate(inputs) if arg.type_list_attr]
         self.types_attr = "Toutput_types" if "Toutput_types" in self.attr_index else "output_types"
         self.tensor_attrs = [i for i, attr in enumerate(attrs) if attr.kind.field == "tensor"]
-        self.resource_slots = [i for i, arg in enumerate(inputs) if arg.dtype in (0, RESOURCE)]
-        self.has_list_inputs = any(arg.is_list for arg in inputs)
+        self.has_several_outputs = len(outputs) > 1
         self.has_refs = any(arg.is_ref for arg in (*inputs, *outputs))
-        self.given: Callable[..., Held] = self._hold_keywords
-        """Holds a shorthand's attr arguments, among which None means unset."""
-        self._keywords = Keywords(attrs, self.hold, self._hold_keywords)
-        # The same test by which TensorFlow decides not to cache an op's kernel.
-        self.makes_dataset = [arg.dtype for arg in outputs] == [VARIANT] and bool(
-            re.search(r"Dataset(V\d+)?$|^DatasetFromGraph$", name)
-        )
 
-    def hold(self, index: int, value: Any) -> Any:
-        """Checks a value for the attr at `index` and returns its held form."""
-        attr = self.attrs[index]
-        try:
-            return attr.hold(value)
-        except (TypeError, ValueError) as error:
-            raise blame(error, f"{self.name}: attr {attr.name!r}") from None
-
-    def _hold_keywords(self, *values: Any) -> Held:
-        pairs = enumerate(values)
-        held = tuple([UNSET if value is None else self.hold(i, value) for i, value in pairs])
-        held = self.unset if held == self.unset else held
-        self.given = self._keywords.learn(values, held) or self.given
-        return held
-
-    def value(self, held: Sequence[Any], name: str) -> Any:
-        """An attr's held value, or else its default, or else UNSET."""
+    def with_attr(self, held: Held, name: str, value: Any) -> Held:
+        """Checks a setter's value, and puts its held form in place."""
         index = self.attr_index[name]
-        return self.attrs[index].default if held[index] is UNSET else held[index]
+        try:
+            return (*held[:index], self.attrs[index].hold(value), *held[index + 1 :])
+        except (TypeError, ValueError) as error:
+            raise self._blame(error, index) from None
 
-    def gradient_attrs(self, held: Sequence[Any]) -> tuple[Any, ...]:
-        """Alternating names and values of every attr: gradient functions read defaults too."""
-        return self.eager_attrs([self.value(held, attr.name) for attr in self.attrs])
+    def given(self, *values: Any) -> Held:
+        """Checks and holds a shorthand's attr arguments, among which None means unset."""
+        held, index = None, 0
+        try:
+            for value in values:
+                if value is not None:
+                    held = held or [*self.unset]
+                    held[index] = self.attrs[index].hold(value)
+                index += 1
+        except (TypeError, ValueError) as error:
+            raise self._blame(error, index) from None
+        return tuple(held) if held else self.unset
 
-    def eager_attrs(self, held: Sequence[Any]) -> tuple[Any, ...]:
-        """Alternating names and values of the attrs that are set."""
-        flat: list[Any] = []
-        for attr, value in zip(self.attrs, held, strict=True):
-            if value is not UNSET:
-                flat += (attr.name, attr.each(attr.kind.to_eager, value))
-        return tuple(flat)
-
-    def output_sizes(self, held: Sequence[Any]) -> list[int | None]:
-        return sizes(self.outputs, lambda name: self.value(held, name))
+    def _blame(self, error: Exception, index: int) -> Exception:
+        return blame(error, f"{self.name}: attr {self.attrs[index].name!r}")
 
     def pack(self, tensors: Sequence[Tensor], lengths: Sequence[int | None]) -> Any:
         """Groups flat outputs as an eager call returns them."""

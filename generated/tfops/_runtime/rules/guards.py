@@ -42,7 +42,6 @@ def experiments(call: Call) -> None:
 
 def table_entries(call: Call) -> None:
     """The dataset must yield a key and a value of the table's dtypes."""
-    call.repeatable = False
     table: Any = call.inputs[0]
     source = call.holds(call.inputs[1], "dataset")
     if source is None:

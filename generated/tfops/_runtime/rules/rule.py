@@ -20,6 +20,8 @@ class Rule(NamedTuple):
     is_fragile: bool = False
     iterates: bool = False
     guard: Callable[[Call], None] | None = None
+    is_bare: bool = False  # Whether the op may run in the second eager context.
+    reads_only_tags: bool = False  # Whether the outcome of a call may be remembered by them.
 
 
 def by_name(table: Iterable[tuple[Rule, str]]) -> dict[str, Rule]:

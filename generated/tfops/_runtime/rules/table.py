@@ -75,13 +75,13 @@ _TABLE: list[tuple[Rule, str]] = [
     # Iterators and optionals
     (Rule(transforms.initializes, None), "MakeIterator MultiDeviceIteratorInit"),
     (
-        Rule(_content(ITERATOR), COMPONENTS),
+        Rule(_content(ITERATOR), COMPONENTS, reads_only_tags=True),
         "IteratorGetNext IteratorGetNextSync MultiDeviceIteratorGetNextFromShard",
     ),
     (Rule(_content(ITERATOR), OPTIONAL), "IteratorGetNextAsOptional"),
     (Rule(sources.whole, OPTIONAL, sources.spread_first), "OptionalFromValue"),
     (Rule(_undetermined, OPTIONAL), "OptionalNone"),
-    (Rule(_content(OPTIONAL), COMPONENTS), "OptionalGetValue"),
+    (Rule(_content(OPTIONAL), COMPONENTS, reads_only_tags=True), "OptionalGetValue"),
     (Rule(_same, COMPONENTS), "DatasetToSingleElement GetElementAtIndex"),
     (Rule(transforms.records, None), "DatasetToTFRecord"),
     (Rule(_undetermined, None), "DeserializeIterator InitializeTableFromDataset"),
@@ -114,6 +114,26 @@ _FRAGILE = """
 _ITERATING = (
     "DatasetToSingleElement DatasetToTFRecord MakeIterator MultiDeviceIteratorInit ReduceDataset"
 )
+# The kernels that only store their arguments, and so make the same dataset in either eager context.
+# Left out are those that take or make a resource (shuffles, caches, random numbers), that run or
+# rewrite a graph, and FlatMapDataset, which keeps its context to work out its cardinality in.
+_BARE = """
+    AssertCardinalityDataset AssertNextDataset AssertPrevDataset BatchDataset BatchDatasetV2
+    BytesProducedStatsDataset CSVDataset CSVDatasetV2 ChooseFastestBranchDataset
+    ChooseFastestDataset ConcatenateDataset DenseToSparseBatchDataset DirectedInterleaveDataset
+    FilterDataset FixedLengthRecordDataset FixedLengthRecordDatasetV2 GeneratorDataset
+    GroupByReducerDataset GroupByWindowDataset IgnoreErrorsDataset InterleaveDataset
+    LatencyStatsDataset LegacyParallelInterleaveDatasetV2 ListDataset MapAndBatchDataset MapDataset
+    MatchingFilesDataset MaxIntraOpParallelismDataset ModelDataset NonSerializableDataset
+    OptionsDataset PaddedBatchDataset PaddedBatchDatasetV2 ParallelBatchDataset
+    ParallelFilterDataset ParallelInterleaveDataset ParallelInterleaveDatasetV2
+    ParallelInterleaveDatasetV3 ParallelInterleaveDatasetV4 ParallelMapDataset ParallelMapDatasetV2
+    ParseExampleDataset ParseExampleDatasetV2 PrefetchDataset PrivateThreadPoolDataset RangeDataset
+    RebatchDataset RebatchDatasetV2 RepeatDataset SamplingDataset ScanDataset ShardDataset
+    SkipDataset SleepDataset SlidingWindowDataset SparseTensorSliceDataset SqlDataset
+    TFRecordDataset TFRecordDatasetV2 TakeDataset TakeWhileDataset TensorDataset TensorSliceDataset
+    TextLineDataset UnbatchDataset UniqueDataset WindowDataset ZipDataset
+"""
 _GUARDS = {
     "ChooseFastestDataset": guards.experiments,
     "DeserializeIterator": guards.ranks(serialized=1),
@@ -140,4 +160,5 @@ def rule_for(op: Op[Any]) -> Rule | None:
     if rule is None:
         return None
     is_fragile, iterates = op.name in _FRAGILE.split(), name in _ITERATING.split()
-    return rule._replace(is_fragile=is_fragile, iterates=iterates, guard=_GUARDS.get(name))
+    is_bare, guard = name in _BARE.split() and not op.library, _GUARDS.get(name)
+    return rule._replace(is_fragile=is_fragile, iterates=iterates, guard=guard, is_bare=is_bare)

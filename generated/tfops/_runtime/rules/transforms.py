@@ -4,8 +4,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import reduce
+from collections.abc import Callable, Mapping
+from functools import partial, reduce
 from typing import Any
 
 from .. import algebra, tf_private
@@ -74,7 +74,6 @@ def unbatch(call: Call) -> Element | None:
     source = call.source()
     if source and not source.is_dense:
         # The kernel slices tensors, so sparse and ragged batches are first encoded row by row.
-        call.repeatable = False
         with call.target.active():
             dataset = tf.data.experimental.from_variant(call.inputs[0], source.spec)
             dataset = tf_private.with_batched_components(dataset)
@@ -109,12 +108,10 @@ def spread_padding(call: Call) -> None:
     """Takes shapes and values in the element's structure, and gives values its dtypes."""
     for name in ("padded_shapes", "padding_values"):
         index = call.op.input_index[name]
-        if isinstance(call.values[index], Mapping):
+        if type(call.values[index]) is not list and isinstance(call.values[index], Mapping):
             call.values[index] = flatten(call.values[index])
-            call.nested += (index,)
     index = call.op.input_index["padded_shapes"]
     call.values[index] = list(map(_sizes, call.about("padded_shapes", as_list, call.values[index])))
-    call.adapters = {index: _sizes}
     dataset = call.about("input_dataset", as_tensor, call.values[0])
     if isinstance(dataset, tf.data.Dataset):
         call.list_types = dataset_element(dataset).types
@@ -129,12 +126,7 @@ def _sizes(shape: Any) -> Any:
     return shape
 
 
-def _static_values(tensors: list[Tensor]) -> tuple[Any, ...]:
-    return tuple(map(static_value, tensors))
-
-
 def padded_batch(call: Call) -> Element | None:
-    call.read(_static_values, call.op.input_index["padded_shapes"])
     padded = tuple(
         [static_shape(call, shape, "padded_shapes") for shape in call.tensor("padded_shapes")]
     )
@@ -175,7 +167,6 @@ def static_shape(call: Call, tensor: Tensor, name: str) -> Dims:
 
 
 def sparse_batch(call: Call) -> Element | None:
-    call.static("row_shape")
     return derived(call, _sparse_rows, static_shape(call, call.tensor("row_shape"), "row_shape"))
 
 
@@ -207,9 +198,8 @@ def records(call: Call) -> Element | None:
 
 
 def _sources(call: Call, name: str) -> list[Element] | None:
-    parts = [call.holds(handle, name) for handle in call.tensor(name)]
-    known = [part for part in parts if part]
-    return known if len(known) == len(parts) else None
+    parts: list[Any] = [call.holds(handle, name) for handle in call.tensor(name)]
+    return parts if all(parts) else None
 
 
 def spread_datasets(call: Call) -> None:
@@ -242,7 +232,6 @@ def directed(call: Call) -> Element | None:
 
 def nested_datasets(call: Call) -> Element | None:
     call.keep += call.tensor("inputs")  # The kernel takes no reference to them.
-    call.repeatable = False
     inner = mixed("inputs")(call)
     return inner and dataset_of(inner)
 
@@ -261,10 +250,6 @@ def initializes(call: Call) -> None:
             raise call.blame(TypeError(f"expected an iterator of {source}, got {declared}"), name)
         # Another dataset may follow, so the shapes stay as loose as they were declared.
         source = source.with_shapes(declared.shapes)
-    tag, is_eager = Tag(ITERATOR, source or declared), call.target.graph is None
-
-    def retag(values: Sequence[Any], tensors: Sequence[Tensor]) -> None:
-        # Not `call.keep`: that has what the iterator kept for its last dataset too.
-        set_tag(tensors[1], tag, [values[0]] if is_eager else None)
-
-    call.on_success = retag
+    # Not `call.keep`: that has what the iterator kept for its last dataset too.
+    keep = [call.values[0]] if call.target.graph is None else None
+    call.on_success = partial(set_tag, handle, Tag(ITERATOR, source or declared), keep)
