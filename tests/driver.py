@@ -1,11 +1,16 @@
 """Lets one test body run through `ops` or through `eager`."""
 
+import inspect
 from contextlib import contextmanager
 from functools import partial
 
 import tensorflow as tf
 import tfops
 from support import plain, read
+from tensorflow.python.framework import op_def_registry
+from tfops._runtime.attrs import UNSET
+from tfops._runtime.binding import bind_call
+from tfops._runtime.elements import tag_outputs
 
 
 class Driver:
@@ -28,7 +33,7 @@ class Driver:
         for key, value in attrs.items():
             builder = getattr(builder, key)(value)
         if self.graph is None:
-            return builder.call(self.ctx, *inputs)
+            return self.call(builder, inputs)
         at_top = tf.compat.v1.get_default_graph() is self.graph
         if at_top and self._last:
             builder = builder.add_control_input(self._last)
@@ -36,6 +41,9 @@ class Driver:
         self._last = inst if at_top else self._last
         outputs = [getattr(inst, arg.name)() for arg in inst.op.op_def.output_arg]
         return outputs[0] if len(outputs) == 1 else tuple(outputs) or None
+
+    def call(self, builder, inputs):
+        return builder.call(self.ctx, *inputs)
 
     def range(self, stop=6):
         return self.RangeDataset(0, stop, 1)
@@ -51,10 +59,40 @@ class Driver:
             return plain(session.run([() if result is None else result, self._last.op])[0])
 
 
+class RawDriver(Driver):
+    """Runs each op through tf.raw_ops, with the inputs and attrs that the package works out."""
+
+    def call(self, builder, inputs):
+        if not tf.executing_eagerly():
+            return super().call(builder, inputs)
+        op = builder._op
+        inputs += ((),) * (len(op.inputs) - len(inputs))  # The lists for captures.
+        bound = bind_call(op, builder._attrs, inputs, self.ctx._target)
+        pairs = zip(op.attrs, bound.attrs, strict=True)
+        attrs = {attr.name: attr.to_eager(held) for attr, held in pairs if held is not UNSET}
+        result = raw_op(op.name, bound.inputs, attrs)
+        if bound.output:
+            tag_outputs(result, bound.output, bound.keep)
+        if bound.on_success:
+            bound.on_success()
+        return result
+
+
+def raw_op(name, inputs, attrs):
+    """Calls tf.raw_ops with inputs in the OpDef's order. It may rename them, and infers some attrs."""
+    function, op = getattr(tf.raw_ops, name), op_def_registry.get(name)
+    parameters = inspect.signature(function).parameters
+    own = {item.name for item in (*op.input_arg, *op.attr)}
+    renamed = iter([parameter for parameter in parameters if parameter not in own])
+    names = [arg.name if arg.name in parameters else next(renamed) for arg in op.input_arg]
+    attrs = {key: value for key, value in attrs.items() if key in parameters}
+    return function(**dict(zip(names, inputs, strict=True)), **attrs)
+
+
 @contextmanager
 def driving(mode, ctx=None):
-    if mode == "eager":
-        yield Driver(None, ctx or tfops.Context())
+    if mode != "graph":
+        yield (RawDriver if mode == "raw" else Driver)(None, ctx or tfops.Context())
     else:
         with tf.Graph().as_default() as graph:
             yield Driver(graph, None)

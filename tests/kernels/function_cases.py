@@ -130,7 +130,7 @@ case(
 @cased("ChooseFastestBranchDataset", lambda: six().map(lambda x: x * 2))
 def _(m, op):
     factor = two()
-    branches = [lambda d: d.map(lambda x: x + x), lambda d: d.map(lambda x: x * factor[0])]
+    branches = [lambda a: a.map(lambda x: x + x), lambda b: b.map(lambda y: y * factor[0])]
     return op(m.range(), 1, 1, branches=branches, num_elements_per_branch=2)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import tensorflow as tf
 from table import INT64_SCALARS, D, Fails, case, cased, six, total
+from tensorflow.python.eager import context
 
 LINES = [b"ab", b"cd", b"ef"]
 RAGGED = [[1], [], [2, 3]]
@@ -157,6 +158,7 @@ def saved_shard(m):
     """Saves six numbers with tf.data, and gives the folder of their only shard."""
     with tf.init_scope(), tf.__internal__.eager_context.eager_mode():
         six().save(str(m.tmp), shard_func=lambda x: x * 0)
+        context.async_wait()
     return next(m.tmp.glob("*/*.shard"))
 
 
