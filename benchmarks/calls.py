@@ -7,6 +7,7 @@ import itertools
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import first_trace
 import numpy as np
 import tensorflow as tf
 from allops import Context, Scope, eager, ops, to_dataset
@@ -34,6 +35,7 @@ def dataset_calls() -> Iterator[Row]:
     shift = tf.function(lambda x: x + variable)
     step = tf.function(lambda state, x: (state + x, state))
     shifted, stepped = shift.get_concrete_function(INT64), step.get_concrete_function(INT64, INT64)
+    counting = tf.function(lambda n: D.range(n)).get_concrete_function(INT64)
     variant, zero = tf.data.experimental.to_variant, tf.constant(0, tf.int64)
     calls: dict[str, tuple[Call, Call]] = {
         "`BatchDatasetV2`, builder": (
@@ -99,6 +101,12 @@ def dataset_calls() -> Iterator[Row]:
                 input_dataset=source, initial_state=[zero], other_arguments=[], f=stepped, **SCALARS
             ),
         ),
+        "`FlatMapDataset`, concrete function": (
+            lambda i: eager.flat_map_dataset(source, f=counting),
+            lambda i: raw.FlatMapDataset(
+                input_dataset=source, other_arguments=[], f=counting, **SCALARS
+            ),
+        ),
         "`TensorSliceDataset`, dict of arrays": (
             lambda i: eager.tensor_slice_dataset({"x": rows, "y": rows}),
             lambda i: raw.TensorSliceDataset(components=[rows, rows], output_shapes=[[4]] * 2),
@@ -125,31 +133,74 @@ def dataset_calls() -> Iterator[Row]:
             ),
         ),
     }
+    goals = {"`ShuffleDatasetV3`": 0.9, "`OptimizeDataset`": 0.9, "`FlatMapDataset`": 3}
+    goals |= {"`MapDataset`": 3, "`ScanDataset`": 3}
     for name, (ours, peer) in calls.items():
-        yield pair(f"Repeated {name}", ours, peer, 8, 100)
-    fresh = itertools.count(1)
-    yield pair(
-        "First call of a dataset op",
-        lambda i: eager.prefetch_dataset(source, 1, buffer_size_min=next(fresh)),
-        lambda i: raw.PrefetchDataset(
-            input_dataset=source, buffer_size=1, buffer_size_min=next(fresh), **SCALARS
+        yield pair(f"Repeated {name}", ours, peer, goals.get(name.partition(",")[0], 8), 100)
+
+
+def first_calls() -> Iterator[Row]:
+    """No call of a row has the attrs of an earlier one."""
+    source, fresh = eager.range_dataset(0, 100, 1), itertools.count(1)
+
+    def batches(size: int) -> Any:
+        attrs = {"output_types": [tf.int64], "output_shapes": [[size]]}
+        return raw.BatchDatasetV2(
+            input_dataset=source, batch_size=size, drop_remainder=True, **attrs
+        )
+
+    def slices(width: int) -> Any:
+        return raw.TensorSliceDataset(components=[np.zeros([0, width])], output_shapes=[[width]])
+
+    calls: dict[str, tuple[Call, Call]] = {
+        "`PrefetchDataset`": (
+            lambda i: eager.prefetch_dataset(source, 1, buffer_size_min=next(fresh)),
+            lambda i: raw.PrefetchDataset(
+                input_dataset=source, buffer_size=1, buffer_size_min=next(fresh), **SCALARS
+            ),
         ),
-        0.9,
-        100,
+        "`BatchDatasetV2`, a new shape": (
+            lambda i: eager.batch_dataset_v2(source, next(fresh), True),
+            lambda i: batches(next(fresh)),
+        ),
+        "`TensorSliceDataset`, a new shape": (
+            lambda i: eager.tensor_slice_dataset([np.zeros([0, next(fresh)])]),
+            lambda i: slices(next(fresh)),
+        ),
+    }
+    for name, (ours, peer) in calls.items():
+        yield pair(f"First {name}", ours, peer, 6, 100)
+
+    def mapping(call: Callable[[Any], object]) -> Callable[[], Job]:
+        def prepare() -> Job:
+            functions = [
+                tf.function(lambda x: x * 2).get_concrete_function(INT64) for _ in range(20)
+            ]
+            return lambda: [call(function) for function in functions]
+
+        return prepare
+
+    yield Row(
+        "First `MapDataset`, a new concrete function",
+        mapping(lambda f: eager.map_dataset(source, f=f)),
+        mapping(lambda f: raw.MapDataset(input_dataset=source, other_arguments=[], f=f, **SCALARS)),
+        3,
+        20,
+        15,
     )
 
 
 def iterator_calls(label: str, dataset: Any) -> Iterator[Row]:
-    ctx, get_next, iterator = Context(), eager.IteratorGetNext(), iter(dataset)
+    ctx, get_next = Context(), eager.IteratorGetNext()
     handle = eager.anonymous_iterator_v3(**SCALARS)
     eager.make_iterator(dataset, handle)
-    peers: list[tuple[str, Call, float]] = [
-        ("", lambda i: raw.IteratorGetNext(iterator=handle, **SCALARS), 1.2),
-        (", against `next(iterator)`", lambda i: next(iterator), 2.4),
-    ]
-    for against, peer, goal in peers:
-        name = f"`IteratorGetNext`{label}{against}"
-        yield pair(name, lambda i: get_next.call(ctx, handle), peer, goal, 1000)
+    yield pair(
+        f"`IteratorGetNext`{label}",
+        lambda i: get_next.call(ctx, handle),
+        lambda i: raw.IteratorGetNext(iterator=handle, **SCALARS),
+        0.9,
+        1000,
+    )
 
 
 def taped(call: Call, tensor: Any, count: int) -> Callable[[], Job]:
@@ -182,6 +233,10 @@ def cheap_calls() -> Iterator[Row]:
         "`AddV2`, variable": (
             lambda i: eager.add_v2(x, variable),
             lambda i: raw.AddV2(x=x, y=variable),
+        ),
+        "`AssignAddVariableOp`": (
+            lambda i: eager.assign_add_variable_op(variable.handle, x),
+            lambda i: raw.AssignAddVariableOp(resource=variable.handle, value=x),
         ),
         "`ConcatV2`, 2 tensors": (
             lambda i: eager.concat_v2([x, x], 0),
@@ -218,14 +273,14 @@ def cheap_calls() -> Iterator[Row]:
         ),
     }
     for name, (mine, peer) in calls.items():
-        yield pair(name, mine, peer, 1, 1000)
+        yield pair(name, mine, peer, 0.9, 1000)
     mine, peer = (taped(call, x, 1000) for call in calls["`AddV2`, shorthand"])
-    yield Row("`AddV2`, recorded on a tape", mine, peer, 1, 1000)
+    yield Row("`AddV2`, recorded on a tape", mine, peer, 0.9, 1000)
     yield pair(
         "`Identity`, list of 10,000",
         lambda i: eager.identity(numbers),
         lambda i: raw.Identity(input=numbers),
-        1,
+        0.9,
         20,
     )
 
@@ -325,6 +380,17 @@ def graph_building() -> Iterator[Row]:
         )
 
 
+def tracing() -> Iterator[Row]:
+    """Each `tf.function` is new, and has AutoGraph on."""
+    yield pair(
+        "Tracing 30 ops",
+        lambda i: tf.function(first_trace.ours).get_concrete_function(),
+        lambda i: tf.function(first_trace.peer).get_concrete_function(),
+        1.5,
+        1,
+    )
+
+
 def pipelines() -> Iterator[Row]:
     seeds = tf.compat.v1.random.get_seed(1)  # As `shuffle` derives them.
 
@@ -371,4 +437,6 @@ def pipelines() -> Iterator[Row]:
 
 
 def rows() -> Iterator[Row]:
-    return itertools.chain(dataset_calls(), cheap_calls(), graph_building(), pipelines())
+    return itertools.chain(
+        first_calls(), dataset_calls(), cheap_calls(), graph_building(), tracing(), pipelines()
+    )

@@ -24,10 +24,13 @@ def run_calls(words: list[str]) -> None:
     sys.path.insert(0, str(BUILD))
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     import calls
+    import first_trace
 
     for row in calls.rows():
         if "calls" in words or any(word in row.name for word in words):
             measure(row)
+    if "calls" in words or "Tracing" in words:
+        first_trace.measure(BUILD)
 
 
 def main(words: list[str]) -> None:
