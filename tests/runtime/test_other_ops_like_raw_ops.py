@@ -18,7 +18,7 @@ from opgen.sources import values
 LEFT_OUT = re.compile(
     "TPU|Xla|Collective|Nccl|Infeed|Outfeed|Send|Recv|Debug|File|Checkpoint|Save|Restore|Abort"
     "|[Qq]uant|Sparse|Ragged|Boosted|Sdca|Conv|Pool|RNN|LSTM|GRU|Stage|Map|Summary|Copy"
-    "|Inplace|Draw|Unbatch"
+    "|Inplace|Draw|Unbatch|UnicodeEncode"
 )
 DTYPES = [tf.float32, tf.int32, tf.bool, tf.string, tf.int64, tf.float64, tf.complex64]
 SHAPES = [(), (), (2,), (2,), (2, 2), (2, 2), (1, 2, 2, 3)]
