@@ -11,8 +11,8 @@ from typing import Any
 import click
 
 from . import __version__
-from .config import DEFAULT_OUT, load_settings, selection_of
-from .errors import OpgenError
+from .base.config import DEFAULT_OUT, load_settings, selection_of
+from .base.errors import OpgenError
 
 DRIFT, FAILURE = 1, 2
 Command = Callable[..., None]
@@ -88,18 +88,18 @@ def main() -> None:
 @click.option("--force", is_flag=True, help="Replace generated files that were edited by hand.")
 def generate(force: bool, **flags: Any) -> None:
     """Write the package, or bring it up to date."""
-    from . import vendoring
+    from .commands import generate as command
 
-    vendoring.generate(load_settings(flags), force)
+    command.generate(load_settings(flags), force)
 
 
 @main.command()
 @_settings_options
 def check(**flags: Any) -> None:
     """Exit 1 if `generate` would change the package."""
-    from . import vendoring
+    from .commands import check as command
 
-    if not vendoring.check(load_settings(flags)):
+    if not command.check(load_settings(flags)):
         sys.exit(DRIFT)
 
 
@@ -127,7 +127,7 @@ def diff(old: Path, new: Path | None, scan: tuple[Path, ...], style: str, **flag
     Each is a generated package or an OpList file. NEW defaults to the configured source, usually
     the installed TensorFlow. With --scan, exit 1 only if scanned code is affected.
     """
-    from .upgrades import command
+    from .commands import diff as command
 
     if not command.diff(old, new, load_settings(flags), selection_of(flags), scan, style):
         sys.exit(DRIFT)
@@ -138,18 +138,18 @@ def diff(old: Path, new: Path | None, scan: tuple[Path, ...], style: str, **flag
 @_settings_options
 def snapshot(file: str, **flags: Any) -> None:
     """Save the selected OpDefs, as text (.pbtxt) or binary (.pb)."""
-    from . import browse
+    from .commands import snapshot as command
 
-    browse.snapshot(load_settings(flags), Path(os.path.abspath(file)))
+    command.snapshot(load_settings(flags), Path(os.path.abspath(file)))
 
 
 @main.command("list")
 @_settings_options
 def list_ops(**flags: Any) -> None:
     """List the selected ops."""
-    from . import browse
+    from .commands import list_ops as command
 
-    browse.list_ops(load_settings(flags))
+    command.list_ops(load_settings(flags))
 
 
 @main.command()
@@ -157,6 +157,6 @@ def list_ops(**flags: Any) -> None:
 @_settings_options
 def show(op: str, **flags: Any) -> None:
     """Show an op's signature, attrs and usage."""
-    from . import browse
+    from .commands import show as command
 
-    browse.show(load_settings(flags), op)
+    command.show(load_settings(flags), op)

@@ -8,9 +8,9 @@ import tensorflow as tf
 import tfops
 from support import plain, read
 from tensorflow.python.framework import op_def_registry
-from tfops._runtime.attrs import UNSET
-from tfops._runtime.binding import bind_call
-from tfops._runtime.elements import tag_outputs
+from tfops._runtime.binding.bind import bind_call
+from tfops._runtime.elements.element import tag_outputs
+from tfops._runtime.op.attrs import UNSET
 
 
 class Driver:

@@ -1,12 +1,6 @@
 """What generated op modules run on. It imports nothing from the generator."""
 
-from .attrs import Attr
-from .builders import Builder, EagerBuilder, GraphBuilder
-from .context import Context
-from .datasets import element_spec, output_attrs, to_dataset
-from .eager import call
-from .graph import build
-from .hints import (
+from .base.hints import (
     Array,
     Components,
     DTypeLike,
@@ -18,12 +12,18 @@ from .hints import (
     deprecated,
     tf,
 )
-from .inst import Input, Inst
-from .lazy import Catalog
-from .libraries import Library
-from .opdef import Arg, Op
-from .scope import Scope
-from .tf_private import exempt_from_autograph
+from .base.private.functions import exempt_from_autograph
+from .builders import Builder, EagerBuilder, GraphBuilder
+from .catalog import Catalog
+from .elements.datasets import element_spec, output_attrs, to_dataset
+from .execute.context import Context
+from .execute.eager import call
+from .execute.graph import build
+from .op.attrs import Attr
+from .op.libraries import Library
+from .op.opdef import Arg, Op
+from .views.inst import Input, Inst
+from .views.scope import Scope
 
 __all__ = [
     "Arg",

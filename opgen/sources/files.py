@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from ..errors import OpgenError
+from ..base.errors import OpgenError
 
 MAX_BYTES = 64 * 2**20
 

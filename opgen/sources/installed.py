@@ -14,8 +14,8 @@ from functools import cache as once
 from pathlib import Path
 from typing import Any
 
-from .. import cache
-from ..errors import OpgenError, listing
+from ..base import cache
+from ..base.errors import OpgenError, listing
 
 OLDEST = (2, 16)
 _PROBE = Path(__file__).with_name("probe.py")

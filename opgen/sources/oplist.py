@@ -10,7 +10,7 @@ from typing import Any
 from google.protobuf import text_format
 from google.protobuf.message import DecodeError
 
-from ..errors import OpgenError, listing, printable
+from ..base.errors import OpgenError, listing, printable
 from .files import read_limited
 from .schema import OpDef, OpList, RawOpList
 from .validate import find_faults

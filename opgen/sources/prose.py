@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..errors import OpgenError
+from ..base.errors import OpgenError
 from . import probe
 from .files import read_limited
 from .oplist import decode, parse_text

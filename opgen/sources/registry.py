@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from ..config import Settings
-from ..errors import OpgenError, listing
+from ..base.config import Settings
+from ..base.errors import OpgenError, listing
 from . import installed, probe
 from .oplist import public_ops, read_oplist
 from .schema import OpDef, OpList

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from .. import facts
+from ..api import facts
 from ..sources import values
 from ..sources.schema import OpDef, dtype_name
 from . import effects

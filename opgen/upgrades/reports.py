@@ -7,9 +7,9 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 
-from ..errors import printable
+from ..base.errors import printable
 from .changes import Change
-from .scan import Use
+from .scan.files import Use
 
 _SUMMARY_LINES = 10
 

@@ -17,9 +17,9 @@ from hypothesis import strategies as st
 from specs import attr, default, op, project
 from support import import_generated
 
-from opgen import escape, naming
-from opgen.modelling import model_package
-from opgen.render import Renderer
+from opgen.api import escape, naming
+from opgen.api.build_model import model_package
+from opgen.emit.render import Renderer
 from opgen.sources import values
 from opgen.sources.registry import Registry
 from opgen.sources.schema import OpList

@@ -4,7 +4,7 @@ import pytest
 from specs import arg, dataset, op, project
 from support import DATA, OPLISTS, import_generated, needs_data, write
 
-from opgen.config import builtin_templates
+from opgen.base.config import builtin_templates
 
 
 def test_descriptions_come_from_tensorflows_wrappers_with_a_notice(cli):

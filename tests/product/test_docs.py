@@ -7,9 +7,9 @@ import pytest
 import tomli
 from support import ROOT, write
 
-from opgen import model
+from opgen.api import model
+from opgen.base.config import builtin_templates, load_settings
 from opgen.cli import main
-from opgen.config import builtin_templates, load_settings
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

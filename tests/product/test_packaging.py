@@ -100,7 +100,8 @@ def test_there_are_no_import_cycles_and_the_two_halves_stay_apart():
 
 def test_private_tensorflow_modules_are_named_in_two_files():
     private = re.compile(r"tensorflow\.(python|core)|__internal__")
-    assert [path.name for path in SOURCES if private.search(path.read_text())] == [
-        "tf_private.py",
+    naming = [path for path in SOURCES if private.search(path.read_text())]
+    assert {path.name if path.name == "probe.py" else path.parent.name for path in naming} == {
+        "private",
         "probe.py",
-    ]
+    }

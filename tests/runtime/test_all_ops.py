@@ -8,7 +8,7 @@ import tensorflow as tf
 from support import plain
 from tensorflow.python.framework import op_def_library, op_def_registry, test_ops
 
-from opgen.naming import member_names, op_names, snake_case
+from opgen.api.naming import member_names, op_names, snake_case
 from opgen.sources import values
 from opgen.sources.schema import OpList
 
@@ -70,7 +70,9 @@ def flat(groups):
 @pytest.mark.parametrize("length", [0, 1, 2])
 def test_node_defs_and_accessors_match_op_def_library(allops, length):
     """Rules refuse made-up datasets and functions on purpose; the kernel suite covers those ops."""
-    tables = (import_module(f"allops._runtime.rules.{name}") for name in ("table", "higher_order"))
+    tables = (
+        import_module(f"allops._runtime.binding.rules.{name}") for name in ("table", "higher_order")
+    )
     rules = {name for table in tables for name in table.RULES}
     compared, refused = 0, []
     for op in opdefs(allops):

@@ -127,7 +127,7 @@ def test_a_builders_device_overrides_its_contexts():
 
 
 def test_threads_share_a_context_while_its_table_turns_over(allops, monkeypatch):
-    monkeypatch.setattr("allops._runtime.outcomes.MAX_OUTCOMES", 4)
+    monkeypatch.setattr("allops._runtime.execute.outcomes.MAX_OUTCOMES", 4)
     ctx, double = allops.Context(), tf.function(lambda x: x * 2)
 
     def work(index):

@@ -10,9 +10,9 @@ from driver import raw_op
 from support import plain
 from tensorflow.python.framework import op_def_registry
 
-from opgen.naming import member_names, op_names
-from opgen.selection import in_dataset_family
+from opgen.api.naming import member_names, op_names
 from opgen.sources import values
+from opgen.sources.selection import in_dataset_family
 
 # These need a device, a peer or a file, change their inputs, or abort on arguments that make no sense.
 LEFT_OUT = re.compile(

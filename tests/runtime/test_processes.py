@@ -81,9 +81,9 @@ def test_memory_is_flat_over_large_functions_that_are_dropped():
 def test_all_runs_as_raw_ops_does_on_a_release_without_the_second_context():
     code = """
         from tensorflow.python import pywrap_tfe
-        from tfops._runtime import tf_private
+        from tfops._runtime.base.private import second_context
 
-        tf_private._second_context.cache_clear()
+        second_context._second_context.cache_clear()
         del pywrap_tfe.TFE_ContextOptionsSetRunEagerOpAsFunction
         print(read(eager.map_dataset(eager.range_dataset(0, 2, 1), f=double)))
         try:

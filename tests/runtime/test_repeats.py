@@ -104,7 +104,9 @@ def test_cheap_ops_skip_binding(allops, monkeypatch):
     for call in calls:
         for n in range(WARM):
             call(n)
-    monkeypatch.setattr(allops._runtime.eager, "bind_call", lambda op, *_: pytest.fail(op.name))
+    monkeypatch.setattr(
+        allops._runtime.execute.eager, "bind_call", lambda op, *_: pytest.fail(op.name)
+    )
     with tf.GradientTape():
         for call in calls:
             call(WARM)

@@ -6,12 +6,12 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from .attrs import UNSET
-from .errors import blame
-from .hints import Self, tf
-from .inst import Inst, as_operation
-from .opdef import Held, Op
-from .scope import checked_device
+from .base.errors import blame
+from .base.hints import Self, tf
+from .op.attrs import UNSET
+from .op.opdef import Held, Op
+from .views.inst import Inst, as_operation
+from .views.scope import checked_device
 
 
 class Builder:

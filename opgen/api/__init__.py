@@ -1,0 +1,1 @@
+"""The frozen model of the generated API, and what builds it."""

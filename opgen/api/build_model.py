@@ -1,0 +1,210 @@
+"""Builds the model of an op from its OpDef. Every choice about the generated API is made here."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import astuple
+from pathlib import Path
+from typing import Any
+
+from ..sources import values
+from ..sources.registry import Registry
+from ..sources.schema import OpDef, dtype_name
+from ..sources.selection import in_dataset_family
+from . import facts, model, naming
+from .escape import literal
+from .imports import Imports
+
+_URL = "https://www.tensorflow.org/api_docs/python/tf/raw_ops/"
+# For each kind of attr: what its setter accepts, and what an Inst reads back.
+_ATTR_TYPES = {
+    "string": ("{str} | {bytes}", "{str}"),
+    "int": ("{int}", "{int}"),
+    "float": ("{float}", "{float}"),
+    "bool": ("{bool}", "{bool}"),
+    "type": ("{rt}.DTypeLike", "{tf}.DType"),
+    "shape": ("{rt}.ShapeLike", "{tf}.TensorShape"),
+    "tensor": ("{rt}.TensorLike", "{rt}.Array"),
+    "func": ("{rt}.FunctionLike", "{str}"),
+}
+# The list inputs of the dataset family that also take a dict or another tf.data structure.
+_STRUCTURES = ("components", "initial_state", "input_datasets", "padded_shapes", "padding_values")
+
+
+def model_package(ops: Sequence[OpDef], registry: Registry, out: Path) -> model.Package:
+    naming.check_distinct(op.name for op in ops)
+    models = sorted(
+        (model_op(op, _library(op, registry, out)) for op in ops),
+        key=lambda op: _natural(op.module),
+    )
+    shorthands = sorted((op.shorthand for op in models), key=_natural)
+    builders = [op.builder for op in models]
+    return model.Package(
+        ops=tuple(models),
+        eager_exports=(*sorted(builders, key=_export_order), *shorthands),
+    )
+
+
+def model_op(op: OpDef, library: str = "") -> model.Op:
+    """`library` has the arguments of the op's `rt.Library`, if it comes from one."""
+    names, members = naming.op_names(op.name), naming.member_names(op)
+    taken = {*astuple(names), *(n for group in vars(members).values() for n in group.values())}
+    use = Imports(taken)
+    several = len(op.output_arg) > 1
+    inputs = tuple(_input(op, index, members, use) for index in range(len(op.input_arg)))
+    outputs = tuple(_output(op, index, members, use) for index in range(len(op.output_arg)))
+    attrs = tuple(_attr(op, attr, members, use) for attr in op.attr)
+    required = {attr.name for attr in op.attr if facts.is_required(op, attr)}
+    options = {
+        "stateful": "True" if op.is_stateful else "",
+        "result": names.outputs if several else "",
+        "library": library and f"{use('rt')}.Library({library})",
+    }
+    symbols = model.Symbols(
+        rt=use("rt"),
+        tf=use("tf"),
+        Self=use("Self", bool(attrs)),
+        NamedTuple=use("NamedTuple", several),
+        dataclass=use("dataclass"),
+        deprecated=use("deprecated", op.HasField("deprecation")),
+        property=use("property"),
+    )
+    return model.Op(
+        name=op.name,
+        module=names.module,
+        builder=names.builder,
+        inst=names.inst,
+        attrs_class=names.attrs,
+        outputs_class=names.outputs if several else "",
+        shorthand=names.shorthand,
+        inputs=inputs,
+        outputs=outputs,
+        attrs=attrs,
+        keywords=tuple(sorted(attrs, key=lambda attr: attr.name not in required)),
+        result=names.outputs if several else outputs[0].returns if outputs else "None",
+        result_facts=facts.result_facts(op),
+        options=tuple(f"{key}={value}" for key, value in options.items() if value),
+        notes=facts.notes(op),
+        url="" if library or ">" in op.name else _URL + op.name,
+        summary=op.summary.strip(),
+        description=op.description.strip("\n"),
+        deprecation=facts.deprecation(op),
+        symbols=symbols,
+        imports=use.statements(),
+        pragmas=("ruff: noqa: E741, E742, E743, RUF100",) if taken & {"l", "I", "O"} else (),
+    )
+
+
+def _input(op: OpDef, index: int, members: naming.MemberNames, use: Imports) -> model.Arg:
+    arg = op.input_arg[index]
+    is_list, parameter = values.is_list_arg(arg), members.parameters[arg.name]
+    accepts = "{Sequence}[{rt}.TensorLike]" if is_list else "{rt}.TensorLike"
+    if is_list and arg.name in _STRUCTURES and in_dataset_family(op):
+        accepts = "{rt}.Components"
+    is_optional = all(facts.takes_captures(op, later) for later in op.input_arg[index:])
+    return model.Arg(
+        name=arg.name,
+        position=index,
+        is_list=is_list,
+        parameter=parameter,
+        declaration=f"{parameter}: {_spell(accepts, use)}{' = ()' if is_optional else ''}",
+        accessor=members.accessors[arg.name],
+        returns=_spell("{list}[{rt}.Input]" if is_list else "{rt}.Input", use),
+        getter="_inputs" if is_list else "_input",
+        spec=_arg_spec(arg, facts.takes_captures(op, arg)),
+        facts=facts.arg_facts(op, arg),
+        description=arg.description.strip(),
+    )
+
+
+def _output(op: OpDef, index: int, members: naming.MemberNames, use: Imports) -> model.Arg:
+    arg = op.output_arg[index]
+    is_list = values.is_list_arg(arg)
+    returns = _spell("{list}[{tf}.Tensor]" if is_list else "{tf}.Tensor", use)
+    return model.Arg(
+        name=arg.name,
+        position=index,
+        is_list=is_list,
+        parameter=members.results[arg.name],
+        declaration=f"{members.results[arg.name]}: {returns}",
+        accessor=members.accessors[arg.name],
+        returns=returns,
+        getter="_outputs" if is_list else "_output",
+        spec=_arg_spec(arg, takes_captures=False),
+        facts=facts.arg_facts(op, arg),
+        description=arg.description.strip(),
+    )
+
+
+def _arg_spec(arg: Any, takes_captures: bool) -> tuple[str, ...]:
+    fields = ("type_attr", "number_attr", "type_list_attr", "is_ref")
+    options = {field: getattr(arg, field) for field in fields} | {"takes_captures": takes_captures}
+    dtype = [literal(dtype_name(arg.type))] if arg.type else []
+    return (literal(arg.name), *dtype, *(f"{k}={literal(v)}" for k, v in options.items() if v))
+
+
+def _attr(op: OpDef, attr: Any, members: naming.MemberNames, use: Imports) -> model.Attr:
+    kind, allowed = values.item_kind(attr), values.allowed(attr)
+    if allowed and kind != "type" and not any(isinstance(item, bytes) for item in allowed):
+        accepts = holds = use("Literal") + literal(allowed)
+    else:
+        accepts, holds = (_spell(pattern, use) for pattern in _ATTR_TYPES[kind])
+    if values.is_list(attr):
+        # A str is a sequence of str, so that type would let a lone string through.
+        container = f"{use('rt')}.ListOf" if kind == "string" else use("Sequence")
+        accepts, holds = f"{container}[{accepts}]", f"{use('list')}[{holds}]"
+    setter, parameter = members.setters[attr.name], members.parameters[attr.name]
+    options: dict[str, Any] = {}
+    if values.has_default(attr):
+        options["default"] = values.default(attr)
+    if allowed:
+        options["allowed"] = " ".join(allowed) if kind == "type" else allowed
+    if values.minimum(attr) is not None:
+        options["minimum"] = attr.minimum
+    if setter != attr.name:
+        options["setter"] = setter
+    keywords = (f"{key}={literal(value, lambda: use('float'))}" for key, value in options.items())
+    optional = "" if facts.is_required(op, attr) else " | None = None"
+    return model.Attr(
+        name=attr.name,
+        setter=setter,
+        parameter=parameter,
+        field=members.fields[attr.name],
+        accepts=accepts,
+        holds=holds,
+        declaration=f"{parameter}: {accepts}{optional}",
+        spec=(literal(attr.name), literal(attr.type), *keywords),
+        facts=facts.attr_facts(op, attr),
+        description=attr.description.strip(),
+    )
+
+
+def _spell(pattern: str, use: Imports) -> str:
+    return re.sub(r"\{(\w+)\}", lambda match: use(match[1]), pattern)
+
+
+def _library(op: OpDef, registry: Registry, out: Path) -> str:
+    """How the package finds the op's library: in an installed package, or relative to itself."""
+    path = registry.libraries.get(op.name)
+    if path is None or registry.install is None:
+        return ""
+    for site in registry.install.sites:
+        for root, file in ((site, path), (site.resolve(), path.resolve())):
+            if file.is_relative_to(root):
+                return f"{literal(file.relative_to(root).as_posix())}, installed=True"
+    return literal(
+        Path(os.path.relpath(path.parent.resolve() / path.name, out.resolve())).as_posix()
+    )
+
+
+def _natural(name: str) -> list[Any]:
+    """Sorts digits by their value, as import sorters do."""
+    return [
+        ("0", int(part)) if part.isdigit() else (part, 0) for part in re.findall(r"\d+|\D", name)
+    ]
+
+
+def _export_order(name: str) -> tuple[bool, list[Any]]:
+    return not (name.isupper() and len(name) > 1), _natural(name)

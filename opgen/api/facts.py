@@ -1,0 +1,115 @@
+"""Puts the facts of an OpDef into sentences, for docstrings and `opgen show`."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from ..sources import values
+from ..sources.schema import OpDef, dtype_name
+from ..sources.selection import in_dataset_family
+from .escape import literal
+
+_NOUNS = {
+    "string": ("A string", "strings"),
+    "int": ("An int", "ints"),
+    "float": ("A float", "floats"),
+    "bool": ("A bool", "bools"),
+    "type": ("A dtype", "dtypes"),
+    "shape": ("A shape", "shapes"),
+    "tensor": ("A constant tensor", "constant tensors"),
+    "func": ("A function", "functions"),
+}
+_CAPTURE_LIST = re.compile(r"other_arg(ument)?s$|^captured_(inputs|tensors)$")
+_CONTROL_FLOW = re.compile(r"(Stateless)?(If|Case)|(Stateful)?PartitionedCall")
+
+
+def takes_captures(op: OpDef, arg: Any) -> bool:
+    """Whether the input is where a function's captured tensors go."""
+    has_function = any(values.item_kind(attr) == "func" for attr in op.attr)
+    return bool(has_function and arg.type_list_attr and _CAPTURE_LIST.search(arg.name))
+
+
+def may_be_inferred(op: OpDef, attr: Any) -> bool:
+    """Whether the runtime can work the attr out from the op's inputs and functions."""
+    if attr.name == "Tout":
+        return bool(_CONTROL_FLOW.fullmatch(op.name))
+    has_sources = op.input_arg or any(other.type == "func" for other in op.attr)
+    names = ("output_types", "output_shapes", "other_arguments_lengths")
+    return bool(attr.name in names and has_sources and in_dataset_family(op))
+
+
+def is_required(op: OpDef, attr: Any) -> bool:
+    return not (
+        values.has_default(attr)
+        or attr.name in values.inferred_attrs(op)
+        or may_be_inferred(op, attr)
+    )
+
+
+def attr_facts(op: OpDef, attr: Any) -> str:
+    one, many = _NOUNS[values.item_kind(attr)]
+    least = values.minimum(attr)
+    if values.is_list(attr):
+        text = f"A list of {'' if least is None else f'{least} or more '}{many}"
+    else:
+        text = one if least is None else f"{one} of at least {least}"
+    if allowed := values.allowed(attr):
+        each = "each " if values.is_list(attr) else ""
+        text += f", {each}one of {', '.join(show_value(attr, item) for item in allowed)}"
+    if source := values.inferred_attrs(op).get(attr.name):
+        text += f". Inferred from `{source}`"
+    elif may_be_inferred(op, attr):
+        text += ". Inferred where the inputs determine it"
+    if values.has_default(attr):
+        text += f". Default: {show_value(attr, values.default(attr))}"
+    return text + (". Required." if is_required(op, attr) else ".")
+
+
+def show_value(attr: Any, value: Any) -> str:
+    kind = values.item_kind(attr)
+    if isinstance(value, list) and kind in ("type", "tensor"):
+        return f"[{', '.join(show_value(attr, item) for item in value)}]"
+    if kind == "tensor":
+        return "a tensor that the op defines"
+    return str(value) if kind == "type" else literal(value)
+
+
+def arg_facts(op: OpDef, arg: Any) -> str:
+    tensor = "mutable tensor" if arg.is_ref else "tensor"
+    if arg.type_list_attr:
+        if takes_captures(op, arg):
+            return "Further arguments for the function. What it captures is appended."
+        return f"A list of {tensor}s of the dtypes `{arg.type_list_attr}`."
+    dtype = f"`{arg.type_attr}`" if arg.type_attr else dtype_name(arg.type)
+    if arg.number_attr:
+        return f"A list of `{arg.number_attr}` {tensor}s of dtype {dtype}."
+    if dtype == "variant" and "dataset" in arg.name:
+        return "A dataset, or a dataset's handle."
+    if dtype == "variant" and arg.name == "handle" and "Dataset" in op.name:
+        return "The dataset's handle, a variant tensor."
+    return f"A {tensor} of dtype {dtype}."
+
+
+def result_facts(op: OpDef) -> str:
+    if len(op.output_arg) == 1:
+        return arg_facts(op, op.output_arg[0])
+    names = ", ".join(f"`{arg.name}`" for arg in op.output_arg)
+    return f"A named tuple of {names}." if names else ""
+
+
+def deprecation(op: OpDef) -> str:
+    if not op.HasField("deprecation"):
+        return ""
+    advice = " ".join(op.deprecation.explanation.split())
+    return f"Deprecated since GraphDef version {op.deprecation.version}. {advice}".strip()
+
+
+def notes(op: OpDef) -> tuple[str, ...]:
+    has_refs = any(arg.is_ref for arg in (*op.input_arg, *op.output_arg))
+    sentences = (
+        deprecation(op),
+        "The op is stateful." if op.is_stateful else "",
+        "It has ref arguments, and so runs only in a graph." if has_refs else "",
+    )
+    return tuple(filter(None, sentences))

@@ -1,0 +1,1 @@
+"""Settings, the cache, the console and errors."""

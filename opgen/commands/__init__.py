@@ -1,0 +1,1 @@
+"""The commands, and the pipeline that they share."""

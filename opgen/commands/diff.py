@@ -1,0 +1,82 @@
+"""The `diff` command."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from ..base.config import Selection, Settings
+from ..base.errors import OpgenError
+from ..package.manifest import MANIFEST, SNAPSHOT, read_manifest
+from ..sources.registry import Registry, file_registry, load_registry
+from ..sources.schema import OpDef
+from ..sources.selection import check_patterns, matching
+from ..upgrades.changes import compare_ops
+from ..upgrades.reports import report
+from ..upgrades.scan.files import scan
+
+
+def diff(
+    old: Path,
+    new: Path | None,
+    settings: Settings,
+    flagged: Selection,
+    roots: Sequence[Path],
+    style: str,
+) -> bool:
+    """Prints the report, and returns whether the change is safe.
+
+    `flagged` is the part of the selection that was given on the command line.
+    """
+    before = _read(old)
+    after = _read(new) if new else load_registry(settings, {op.name for op in before.ops})
+    names = [op.name for op in (*before.ops, *after.ops)]
+    selection = settings.selection
+    patterns = flagged if old.is_dir() else selection
+    check_patterns(patterns, names, f"{before.origin} or {after.origin}")
+    if old.is_dir():
+        old_ops = _narrowed(before, flagged)
+    else:
+        before = _seen_like(before, after)
+        if not (selection.include or matching(before, selection)):
+            selection = replace(selection, all=True)
+        old_ops = matching(before, selection)
+    if new and new.is_dir():
+        new_ops = _narrowed(after, flagged)
+    else:
+        # Where the selection does not say otherwise, an op that was there is still wanted.
+        wanted = {op.name for op in matching(after, selection)}
+        if not selection.include:
+            kept = Registry(old_ops, before.origin)
+            wanted |= {op.name for op in matching(kept, replace(selection, all=True))}
+        new_ops = [op for op in after.ops if op.name in wanted]
+    changes = compare_ops(old_ops, new_ops)
+    packages = {settings.out.name, *(p.resolve().name for p in (old, new) if p and p.is_dir())}
+    uses = scan(roots, old_ops, changes, packages) if roots else None
+    click.echo(report(style, changes, uses))
+    return not any(change.affects for change in changes) or uses == []
+
+
+def _read(path: Path) -> Registry:
+    if not path.is_dir():
+        return file_registry(path)
+    if read_manifest(path) is None:
+        raise OpgenError(f"{path} has no {MANIFEST}. Give a generated package or an OpList file.")
+    return replace(file_registry(path / SNAPSHOT), origin=str(path))
+
+
+def _seen_like(file: Registry, source: Registry) -> Registry:
+    """A file does not say which of its ops are self-tests or a library's, so the source does."""
+    libraries = dict(source.libraries)
+    if libraries:  # An op that is now nowhere may have been a library's.
+        gone = {op.name for op in file.ops} - {op.name for op in source.ops}
+        libraries |= dict.fromkeys(gone, Path(file.origin))
+    return replace(file, self_tests=source.self_tests, libraries=libraries)
+
+
+def _narrowed(package: Registry, flagged: Selection) -> list[OpDef]:
+    """A package's ops are a selection already, which only flags narrow."""
+    return matching(package, replace(flagged, all=flagged.all or not flagged.include))

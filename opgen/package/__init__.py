@@ -1,0 +1,1 @@
+"""A package on disk: its manifest, its drift, and writing it."""

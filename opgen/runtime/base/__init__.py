@@ -1,0 +1,1 @@
+"""Errors, type hints and the ways into TensorFlow."""

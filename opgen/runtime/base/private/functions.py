@@ -1,0 +1,84 @@
+"""Traced functions and AutoGraph."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Sequence
+from types import FunctionType
+from typing import Any
+
+from ..release import Graph, Tensor, tf
+from .lookup import module
+from .tensors import EagerTensor
+
+_context = module("eager.context")
+_function_context = module("eager.polymorphic_function.function_context")
+_ops = module("framework.ops")
+
+ConcreteFunction: Any = tf.types.experimental.ConcreteFunction
+PolymorphicFunction: Any = tf.types.experimental.PolymorphicFunction
+FuncGraph: Any = tf.__internal__.FuncGraph
+
+
+def trace_data_function(body: Callable[..., Any], name: str, specs: Sequence[Any]) -> Any:
+    """Traces `body`, marked so that TensorFlow optimizes it as a tf.data function."""
+    body.__name__ = name
+    attributes = {"_tf_data_function": True}
+    function = tf.function(
+        body, input_signature=specs, autograph=False, experimental_attributes=attributes
+    )
+    return function.get_concrete_function()
+
+
+def with_autograph(function: Callable[..., Any]) -> Any:
+    autograph = tf.__internal__.autograph
+    return autograph.tf_convert(function, autograph.control_status_ctx())
+
+
+def exempt_from_autograph(module: str) -> None:
+    """Has AutoGraph call the functions and methods of a module, and its exports, as they are.
+
+    Unlike `do_not_convert`, this adds no frame, and leaves AutoGraph on for the user's callables.
+    """
+    for value in [*vars(sys.modules[module]).values()]:
+        home = value.__module__ if isinstance(value, (type, FunctionType)) else ""
+        if f"{home}.".startswith(f"{module}."):
+            for member in vars(value).values() if isinstance(value, type) else [value]:
+                function = member.__func__ if type(member) is classmethod else member
+                if type(function) is FunctionType:
+                    function.__dict__["autograph_info__"] = None
+
+
+def tracing_context() -> Any:
+    """What TensorFlow traces a tf.function anew for, besides its arguments: a replica, say."""
+    return _function_context.make_function_context()
+
+
+def captures_of(function: Any) -> list[Tensor]:
+    """A ConcreteFunction's `captured_inputs`, sooner where they are plain tensors."""
+    captures = [*function._captured_inputs]
+    for capture in captures:
+        if type(capture) is not EagerTensor:
+            return [*function.captured_inputs]
+    return captures
+
+
+def function_signature(name: str, graph: Graph | None) -> Any:
+    """The OpDef of the function registered as `name`, or None."""
+    while graph is not None:
+        if function := graph._get_function(name):
+            return function.definition.signature
+        if not isinstance(graph, FuncGraph):
+            return None
+        with graph.as_default():
+            if _ops.executing_eagerly_outside_functions() and _context.context().has_function(name):
+                break
+        graph = graph.outer_graph
+    context = _context.context()
+    return context.get_function_def(name).signature if context.has_function(name) else None
+
+
+def function_outputs(graph: Graph, name: str) -> list[Tensor]:
+    """The tensors that a function of `graph` returns, in the function's own graph."""
+    body = getattr(graph._get_function(name), "graph", None)
+    return list(body.outputs) if body is not None else []

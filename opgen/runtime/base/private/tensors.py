@@ -1,0 +1,47 @@
+"""Tensors and variables."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ..release import Dims, Tensor
+from .lookup import module
+
+_ops = module("framework.ops")
+_variables = module("ops.resource_variable_ops")
+
+EagerTensor: Any = _ops.EagerTensor
+ResourceVariable: Any = _variables.ResourceVariable
+SymbolicTensor: Any = _ops.SymbolicTensor
+eager_dtype: Callable[[Tensor], int] = EagerTensor._datatype_enum
+
+
+def dtype_of(tensor: Tensor) -> int:
+    """The number of a tensor's dtype. That of a ref dtype is its base dtype's plus 100."""
+    number: int = eager_dtype(tensor) if type(tensor) is EagerTensor else tensor.dtype._type_enum
+    return number % 100
+
+
+def dims_of(tensor: Tensor) -> Dims:
+    dims: Dims = tensor._shape_tuple() if type(tensor) is EagerTensor else tensor.shape._dims
+    return dims
+
+
+def flatten_inputs(inputs: Sequence[Any]) -> list[Tensor]:
+    flat: list[Tensor] = []
+    for item in inputs:
+        if type(item) is list or type(item) is tuple:
+            flat += item
+        else:
+            flat.append(item)
+    return flat
+
+
+def variable_handle(variable: Any) -> Tensor:
+    _variables.variable_accessed(variable)
+    return variable.handle
+
+
+def as_ref(variable: Any) -> Tensor:
+    return _ops.convert_to_tensor(variable, as_ref=True)

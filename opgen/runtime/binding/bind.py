@@ -1,0 +1,91 @@
+"""From a caller's arguments to the tensors and attrs of an op, for graphs and eager calls alike."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..base.errors import dtype_names
+from ..elements.element import DATASET, Element, Tag, compatible, refined, remembered, show_shapes
+from ..elements.handles import shielded
+from ..op.attrs import UNSET
+from ..op.opdef import Held, Op
+from ..op.skew import running, skew_error
+from .call import Call, missing_attr
+from .inputs import convert_inputs, settle_type_lists
+from .modes import Target
+from .rules.table import rule_for
+
+_tag = remembered(Tag)
+
+
+def bind_call(op: Op[Any], held: Held, values: Sequence[Any], target: Target) -> Call:
+    """Converts, infers and checks. Raises TypeError or ValueError for any mistake it can see."""
+    actual = running(op)
+    call = Call(op, held, values, target)
+    rule = call.rule = rule_for(op)
+    if rule is None:
+        call.leaves_variables = target.graph is None and not op.functions
+    elif rule.prepare:
+        rule.prepare(call)
+    convert_inputs(call)
+    if rule and rule.guard:
+        rule.guard(call)
+    element = rule.infer(call) if rule else None
+    if op.functions:
+        from .functions import attach  # Late, to keep the import short.
+
+        attach(call)
+    if op.type_lists:
+        settle_type_lists(call)
+    if rule:
+        if "output_shapes" in op.attr_index and (element or rule.output is not None):
+            element = _declare(call, element)
+        if rule.output or (rule.output is not None and element and element.handles):
+            is_fragile = rule.is_fragile or (call.is_fragile and rule.output == DATASET)
+            call.output = _tag(rule.output, element, is_fragile)
+        if call.is_fragile and rule.iterates:
+            with target.active():
+                call.inputs[0] = shielded(call.inputs[0], call.source())
+    attrs = call.attrs
+    for index in actual.required:
+        if attrs[index] is UNSET:
+            raise missing_attr(call, op.attrs[index].name)
+    for index in actual.lacking:
+        if held[index] is not UNSET:
+            raise skew_error(op, f"has no such attr as {op.attrs[index].name!r}")
+        attrs[index] = UNSET
+    return call
+
+
+def _declare(call: Call, element: Element | None) -> Element | None:
+    """Fills in `output_types` and `output_shapes`, or checks them where they are set."""
+    op, attrs = call.op, call.attrs
+    types_at, shapes_at = op.attr_index[op.types_attr], op.attr_index["output_shapes"]
+    types, shapes = attrs[types_at], attrs[shapes_at]
+    if element is None:
+        if types is not UNSET and shapes is not UNSET and len(types) != len(shapes):
+            problem = f"expected {len(types)} shape(s), one for each dtype, got {len(shapes)}"
+            raise call.blame(ValueError(problem), "output_shapes")
+        if types is UNSET and shapes is UNSET and op.attrs[types_at].default is UNSET:
+            raise ValueError(
+                f"{op.name}: nothing here determines the element's dtypes and shapes; set "
+                f"{op.types_attr} and output_shapes"
+            )
+        return call.declared()
+    if not element.types:
+        raise ValueError(f"{op.name}: expected an element with at least one tensor, got {element}")
+    if types is UNSET:
+        attrs[types_at] = element.types
+    elif types != element.types:
+        problem = f"expected {dtype_names(element.types)}, as inferred, got {dtype_names(types)}"
+        raise call.blame(TypeError(problem), op.types_attr)
+    if shapes is UNSET:
+        attrs[shapes_at] = element.shapes
+    elif shapes != element.shapes:
+        if not compatible(shapes, element.shapes):
+            inferred, given = show_shapes(element.shapes), show_shapes(shapes)
+            problem = f"expected shapes compatible with {inferred}, as inferred, got {given}"
+            raise call.blame(ValueError(problem), "output_shapes")
+        return refined(element, shapes)
+    return element

@@ -1,0 +1,69 @@
+"""Checks for the arguments on which a kernel aborts the process or hangs, where others raise."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from ...base.release import tf
+from ...elements.element import scalars
+from ...op.attrs import UNSET
+from ..call import Call
+from .transforms import expect_source
+
+Guard = Callable[[Call], None]
+
+
+def ranks(**expected: int) -> Guard:
+    def guard(call: Call) -> None:
+        for name, rank in expected.items():
+            dims = call.dims(name)
+            if dims is not None and len(dims) != rank:
+                error = ValueError(f"expected a tensor of rank {rank}, got shape {list(dims)}")
+                raise call.blame(error, name)
+
+    return guard
+
+
+def parallelism(call: Call) -> None:
+    count = call.static("num_parallel_calls")
+    if isinstance(count, int) and count < 1 and count != tf.data.AUTOTUNE:
+        error = ValueError(f"expected 1 or more, or tf.data.AUTOTUNE, got {count}")
+        raise call.blame(error, "num_parallel_calls")
+
+
+def experiments(call: Call) -> None:
+    count = call.attr("num_experiments")
+    if count is not UNSET and count < 1:
+        raise call.blame(ValueError(f"expected at least 1, got {count}"), "num_experiments")
+
+
+def table_entries(call: Call) -> None:
+    """The dataset must yield a key and a value of the table's dtypes."""
+    table: Any = call.inputs[0]
+    source = call.holds(call.inputs[1], "dataset")
+    if source is None:
+        return
+    if len(source.types) != 2:
+        raise call.blame(TypeError(f"expected pairs of key and value, got {source}"), "dataset")
+    types = source.types
+    if hasattr(call.values[0], "key_dtype"):
+        dtypes = call.values[0].key_dtype, call.values[0].value_dtype
+        types = tuple(dtype.as_datatype_enum for dtype in dtypes)
+    elif tf.is_symbolic_tensor(table) and "key_dtype" in table.op.node_def.attr:
+        types = tuple(table.op.node_def.attr[name].type for name in ("key_dtype", "value_dtype"))
+    elif call.target.graph is None:
+        _try_lookup(call, table, *types)
+    expect_source(call, scalars(*types), 1)
+
+
+def _try_lookup(call: Call, table: Any, key_type: int, value_type: int) -> None:
+    """An eager handle does not tell its table's dtypes, but a look-up with others is refused."""
+    try:
+        keys, default = tf.zeros([0], key_type), tf.zeros([], value_type)
+        tf.raw_ops.LookupTableFindV2(table_handle=table, keys=keys, default_value=default)
+    except tf.errors.InvalidArgumentError as error:
+        problem = TypeError(f"expected keys and values that suit the table: {error.message}")
+        raise call.blame(problem, "dataset") from None
+    except tf.errors.FailedPreconditionError:
+        pass  # The table is not initialized yet, as is to be expected.

@@ -1,0 +1,271 @@
+"""Rules for the ops that call functions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import reduce
+
+from ...base.private.data import flatten
+from ...base.private.tensors import dims_of
+from ...base.release import tf
+from ...elements import algebra
+from ...elements.element import (
+    ENCODED,
+    ITERATOR,
+    Element,
+    dataset_of,
+    dense,
+    element_of,
+    fits,
+    remembered,
+    scalars,
+)
+from ...op.attrs import UNSET
+from ...values.convert import BOOL, INT32, INT64, VARIANT
+from ..call import Call, missing_attr
+from ..functions import bind, bound_length, branches, returned_dataset
+from ..inputs import dtypes_of, infer
+from ..structures import gathered, spread
+from .rule import COMPONENTS, Rule, by_name
+from .transforms import static_batch_size
+
+_KEY = scalars(INT64)
+_OTHER = "other_arguments"
+
+
+def _bind_scalar(call: Call, attr: str, own: Element | None, list_name: str, dtype: int) -> None:
+    result = bind(call, attr, [own], list_name, spread=True, result_type=dtype)
+    if not fits(result, scalars(dtype)):
+        name = tf.as_dtype(dtype).name
+        raise call.blame(TypeError(f"expected it to return a scalar {name}, got {result}"), attr)
+
+
+def mapped(call: Call) -> Element:
+    return bind(call, "f", [call.source()], _OTHER, spread=True)
+
+
+def mapped_batch(call: Call) -> Element:
+    return call.about("f", algebra.batched, mapped(call), static_batch_size(call))
+
+
+def flat_mapped(call: Call) -> Element | None:
+    return returned_dataset(call, "f", mapped(call))
+
+
+def filtered(call: Call) -> Element | None:
+    source = call.source()
+    _bind_scalar(call, "predicate", source, _OTHER, BOOL)
+    return source
+
+
+def index_mapped(call: Call) -> Element:
+    position = bind(call, "index_map_func", [_KEY], "index_map_func_other_args")
+    if len(position.types) != 2 or not {INT32, INT64} >= set(position.types):
+        error = TypeError(f"expected it to return an element's index and an offset, got {position}")
+        raise call.blame(error, "index_map_func")
+    rows = bind(call, "map_func", [call.source()], "map_func_other_args", spread=True)
+    return rows.with_shapes(tuple(dims and dims[1:] for dims in rows.shapes))
+
+
+def spread_state(call: Call) -> None:
+    spread(call, "initial_state")
+
+
+def _settled(call: Call, attr: str, state: Element, step: Callable[[Element], Element]) -> Element:
+    """Loosens the state's shapes, tracing again each time, until a step keeps within them."""
+    while True:
+        new = step(state)
+        if new.types != state.types:
+            raise call.blame(TypeError(f"expected a new state like {state}, got {new}"), attr)
+        if new.is_dense and state.is_dense:
+            new = state.with_shapes(new.shapes)
+        looser: Element = call.about(attr, algebra.common, state, new)
+        if looser is state:
+            return state
+        state = looser
+
+
+def scanned(call: Call) -> Element:
+    source = call.source()
+    outputs: list[Element] = []
+
+    def step(state: Element) -> Element:
+        result = bind(call, "f", [state, source], _OTHER)
+        new, output = call.about("f", algebra.split, result, len(state.types))
+        outputs.append(output)
+        return new
+
+    _settled(call, "f", gathered(call, "initial_state"), step)
+    return outputs[-1]
+
+
+def reduced(call: Call) -> Element:
+    source, initial = call.source(), gathered(call, "initial_state")
+    return _settled(call, "f", initial, lambda state: bind(call, "f", [state, source], _OTHER))
+
+
+def grouped_by_reducer(call: Call) -> Element:
+    source = call.source()
+    _bind_scalar(call, "key_func", source, "key_func_other_arguments", INT64)
+    state = _settled(
+        call,
+        "reduce_func",
+        bind(call, "init_func", [_KEY], "init_func_other_arguments"),
+        lambda state: bind(call, "reduce_func", [state, source], "reduce_func_other_arguments"),
+    )
+    return bind(call, "finalize_func", [state], "finalize_func_other_arguments", spread=True)
+
+
+def grouped_by_window(call: Call) -> Element | None:
+    source = call.source()
+    _bind_scalar(call, "key_func", source, "key_func_other_arguments", INT64)
+    _bind_scalar(call, "window_size_func", _KEY, "window_size_func_other_arguments", INT64)
+    own = [_KEY, source and dataset_of(source)]
+    result = bind(call, "reduce_func", own, "reduce_func_other_arguments")
+    return returned_dataset(call, "reduce_func", result)
+
+
+def generated(call: Call) -> Element:
+    state = bind(call, "init_func", [], "init_func_other_args")
+    own = [state] if state.types else []
+    element = bind(call, "next_func", own, "next_func_other_args", spread=bool(own))
+    bind(call, "finalize_func", own, "finalize_func_other_args", spread=bool(own))
+    return element
+
+
+def _bind_reader(call: Call, element: Element | None) -> None:
+    shards = element and dataset_of(dataset_of(element))
+    result = bind(call, "reader_func", [shards], "reader_func_other_args")
+    read = returned_dataset(call, "reader_func", result)
+    if read and element and not fits(read, element):
+        error = TypeError(f"expected it to return a dataset of {element}, got one of {read}")
+        raise call.blame(error, "reader_func")
+
+
+def saved(call: Call) -> Element | None:
+    source = call.source()
+    if call.attr("use_shard_func", True):
+        _bind_scalar(call, "shard_func", source, "shard_func_other_args", INT64)
+    else:
+        bind(call, "shard_func", [source], "shard_func_other_args", spread=True)
+    return source
+
+
+def snapshot(call: Call) -> Element | None:
+    source = saved(call)
+    _bind_reader(call, source)
+    return source
+
+
+def loaded(call: Call) -> None:
+    declared = call.declared()
+    if declared is None:
+        unset = call.attr("output_types") is UNSET
+        raise missing_attr(call, "output_types" if unset else "output_shapes")
+    _bind_reader(call, declared)
+
+
+def served(call: Call) -> Element | None:
+    """What was registered under the dataset id, or what the function uncompresses it to."""
+    registered = call.source(ENCODED)
+    uncompressed = bind(call, "uncompress_fn", [scalars(VARIANT)])
+    return uncompressed if call.attr("uncompress") else registered
+
+
+def factory(call: Call) -> Element | None:
+    return returned_dataset(call, "dataset_factory", bind(call, "dataset_factory", []))
+
+
+def fastest_branch(call: Call) -> Element | None:
+    source, extras = call.source(), call.tensor(_OTHER)
+    if call.attr("branches") is UNSET:
+        raise missing_attr(call, "branches")
+    count, lengths = len(call.attr("branches")), call.attr("other_arguments_lengths")
+    if lengths is UNSET and not extras:
+        lengths = (0,) * count
+    if lengths is UNSET:
+        raise missing_attr(call, "other_arguments_lengths")
+    if len(lengths) != count or sum(lengths) != len(extras) or min(lengths) < 0:
+        error = ValueError(f"expected {count} lengths that add up to {len(extras)}, got {lengths}")
+        raise call.blame(error, "other_arguments_lengths")
+    parts = []
+    for branch, length in enumerate(lengths):
+        own, share, extras = [source and dataset_of(source)], extras[:length], extras[length:]
+        result = bind(call, "branches", own, _OTHER, branch=branch, extras=share)
+        parts.append(returned_dataset(call, "branches", result))
+    wired = tuple(bound_length(call, "branches", branch) for branch in range(count))
+    call.attrs[call.op.attr_index["other_arguments_lengths"]] = wired
+    return None if None in parts else call.about("branches", reduce, algebra.common, parts)
+
+
+@remembered
+def _each(element: Element) -> list[Element]:
+    return [element_of(spec) for spec in flatten(element.spec)]
+
+
+def mapped_rows(call: Call) -> Element:
+    tensors = call.tensor("arguments")
+    batches = dense(dtypes_of(tensors), tuple(map(dims_of, tensors)))
+    rows = call.about("arguments", algebra.unbatched, batches)
+    return bind(call, "f", _each(rows), "captured_inputs")
+
+
+def called(call: Call) -> None:
+    """Function calls and conditionals: each function takes the op's list and gives `Tout`."""
+    name = call.op.inputs[-1].name
+    for attr in call.op.functions:
+        for branch in branches(call, attr):
+            # Captures can join the list only where no other function shares it.
+            list_name = name if attr == "f" else ""
+            result = bind(call, attr, [], list_name, branch=branch, extras=call.tensor(name))
+            call.about(attr, infer, call, "Tout", result.types)
+
+
+def looped(call: Call) -> None:
+    """A while loop, whose variables may change shape from one pass to the next."""
+    types = dtypes_of(call.tensor("input"))
+    variables = _each(dense(types, (None,) * len(types)))
+    for attr in ("cond", "body"):
+        function = call.attr(attr)
+        if function is not UNSET and not hasattr(function.function, "captured_inputs"):
+            result = bind(call, attr, variables)
+            if attr == "body":
+                call.about(attr, infer, call, "T", result.types)
+
+
+_TABLE = [
+    (Rule(mapped), "MapDataset ParallelMapDataset ParallelMapDatasetV2"),
+    (Rule(mapped_batch), "MapAndBatchDataset"),
+    (
+        Rule(flat_mapped),
+        """
+        FlatMapDataset InterleaveDataset LegacyParallelInterleaveDatasetV2
+        ParallelInterleaveDataset ParallelInterleaveDatasetV2 ParallelInterleaveDatasetV3
+        ParallelInterleaveDatasetV4
+        """,
+    ),
+    (Rule(filtered), "FilterDataset ParallelFilterDataset TakeWhileDataset"),
+    (Rule(index_mapped), "IndexFlatMapDataset"),
+    (Rule(scanned, prepare=spread_state), "ScanDataset"),
+    (Rule(reduced, COMPONENTS, spread_state), "ReduceDataset"),
+    (Rule(grouped_by_reducer), "GroupByReducerDataset"),
+    (Rule(grouped_by_window), "GroupByWindowDataset"),
+    (Rule(generated), "GeneratorDataset"),
+    (Rule(fastest_branch), "ChooseFastestBranchDataset"),
+    (Rule(snapshot), "SnapshotDatasetV2"),
+    (Rule(saved), "SaveDatasetV2"),
+    (Rule(saved, None), "SaveDataset"),
+    (Rule(loaded), "LoadDataset"),
+    (
+        Rule(served),
+        "DataServiceDatasetV3 DataServiceDatasetV4",
+    ),
+    (Rule(factory, ITERATOR), "OneShotIterator"),
+    (Rule(mapped_rows, None), "MapDefun"),
+    (
+        Rule(called, None),
+        "Case If PartitionedCall StatefulPartitionedCall StatelessCase StatelessIf",
+    ),
+    (Rule(looped, None), "StatelessWhile While"),
+]
+RULES = by_name(_TABLE)

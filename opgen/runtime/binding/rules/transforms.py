@@ -1,0 +1,255 @@
+"""Rules for the ops that derive an element from their inputs without calling a function."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import partial, reduce
+from typing import Any
+
+from ...base.errors import dtype_names
+from ...base.private.data import flatten, with_batched_components
+from ...base.private.tensors import dims_of
+from ...base.release import Dims, Tensor, tf
+from ...elements import algebra
+from ...elements.element import (
+    ITERATOR,
+    Element,
+    Shapes,
+    Tag,
+    dataset_of,
+    element_of,
+    fits,
+    remembered,
+    scalars,
+    set_tag,
+    show_shapes,
+)
+from ...elements.handles import dataset_element
+from ...op.attrs import hold_shape
+from ...values.convert import INT32, INT64, STRING
+from ...views.inst import as_tensor
+from ..call import Call, static_value
+from ..inputs import as_list, dtypes_of
+from ..structures import arranged, spread
+
+Infer = Callable[[Call], "Element | None"]
+
+
+def derived(call: Call, derive: Callable[..., Element], *args: Any) -> Element | None:
+    """`derive` of the input dataset's element, if that is known."""
+    source = call.source()
+    return source and call.about(call.op.inputs[0].name, derive, source, *args)
+
+
+def same(call: Call) -> Element | None:
+    return call.source()
+
+
+def content(kind: str) -> Infer:
+    """The rule of an op that passes on what an iterator, an optional or an encoding holds."""
+    return lambda call: call.source(kind)
+
+
+def static_batch_size(call: Call) -> int | None:
+    if not call.static("drop_remainder", False):
+        return None
+    size = call.static("batch_size")
+    return size if isinstance(size, int) and size > 0 else None
+
+
+def batch(call: Call) -> Element | None:
+    return derived(call, algebra.batched, static_batch_size(call))
+
+
+def sliding(call: Call) -> Element | None:
+    return derived(call, algebra.batched, None)
+
+
+def window(call: Call) -> Element | None:
+    return derived(call, algebra.windows)
+
+
+def unbatch(call: Call) -> Element | None:
+    element = derived(call, algebra.unbatched)
+    source = call.source()
+    if source and not source.is_dense:
+        # The kernel slices tensors, so sparse and ragged batches are first encoded row by row.
+        with call.target.active():
+            dataset = tf.data.experimental.from_variant(call.inputs[0], source.spec)
+            dataset = with_batched_components(dataset)
+        call.inputs[0] = tf.data.experimental.to_variant(dataset)
+    return element
+
+
+def rebatch(call: Call) -> Element | None:
+    source = call.source()
+    old = call.about("input_dataset", algebra.batch_size, source) if source else None
+    if "num_replicas" in call.op.input_index:
+        replicas = _positive(call, "num_replicas")
+        new = old // replicas[0] if old and replicas and not old % replicas[0] else None
+    else:
+        sizes = set(_positive(call, "batch_sizes", allow_zero=True))
+        new = sizes.pop() if len(sizes) == 1 else None
+        if new and not call.static("drop_remainder") and (not old or old % new):
+            new = None
+    rows = unbatch(call)
+    return rows and algebra.batched(rows, new)
+
+
+def _positive(call: Call, name: str, *, allow_zero: bool = False) -> list[int]:
+    value = call.static(name)
+    values: list[int] = [] if value is None else tf.nest.flatten(value)
+    if value is not None and (not any(values) or min(values) < (0 if allow_zero else 1)):
+        raise call.blame(ValueError(f"expected positive sizes, got {value}"), name)
+    return values
+
+
+def spread_padding(call: Call) -> None:
+    """Takes shapes and values in the element's structure, and gives values its dtypes."""
+    for name in ("padded_shapes", "padding_values"):
+        index = call.op.input_index[name]
+        if type(call.values[index]) is not list and isinstance(call.values[index], Mapping):
+            call.values[index] = flatten(call.values[index])
+    index = call.op.input_index["padded_shapes"]
+    call.values[index] = list(map(_sizes, call.about("padded_shapes", as_list, call.values[index])))
+    dataset = call.about("input_dataset", as_tensor, call.values[0])
+    if isinstance(dataset, tf.data.Dataset):
+        call.list_types = dataset_element(dataset).types
+    elif isinstance(dataset, tf.Tensor) and (source := call.holds(dataset, "input_dataset")):
+        call.list_types = source.types
+
+
+def _sizes(shape: Any) -> Any:
+    """A shape as the kernel takes it, with -1 for None."""
+    if isinstance(shape, (list, tuple)) or (isinstance(shape, tf.TensorShape) and shape.rank):
+        return [-1 if size is None else size for size in shape]
+    return shape
+
+
+def padded_batch(call: Call) -> Element | None:
+    padded = tuple(
+        [static_shape(call, shape, "padded_shapes") for shape in call.tensor("padded_shapes")]
+    )
+    types = dtypes_of(call.tensor("padding_values"))
+    source = call.source()
+    if source is None:
+        return None
+    if not source.is_dense:
+        raise call.blame(TypeError(f"expected dense components, got {source}"), "input_dataset")
+    if types != source.types:
+        error = TypeError(f"expected {dtype_names(source.types)}, got {dtype_names(types)}")
+        raise call.blame(error, "padding_values")
+    shapes = call.about("padded_shapes", _padded, source, padded)
+    return algebra.batched(shapes, static_batch_size(call))
+
+
+@remembered
+def _padded(source: Element, padded: Shapes) -> Element:
+    def can_hold(dims: Dims, room: Dims) -> bool:
+        if dims is None or room is None:
+            return True
+        sizes = zip(dims, room, strict=False)
+        return len(dims) == len(room) and all(a is None or b is None or a <= b for a, b in sizes)
+
+    if len(padded) != len(source.shapes) or not all(map(can_hold, source.shapes, padded)):
+        raise ValueError(
+            f"expected shapes that can hold {show_shapes(source.shapes)}, got {show_shapes(padded)}"
+        )
+    return source.with_shapes(padded)
+
+
+def static_shape(call: Call, tensor: Tensor, name: str) -> Dims:
+    """What is known of the shape that a vector of sizes, with -1 for any size, stands for."""
+    value, dims = static_value(tensor), dims_of(tensor)
+    if value is not None:
+        return call.about(name, hold_shape, value)
+    return (None,) * dims[0] if dims and dims[0] is not None else None
+
+
+def sparse_batch(call: Call) -> Element | None:
+    return derived(call, _sparse_rows, static_shape(call, call.tensor("row_shape"), "row_shape"))
+
+
+@remembered
+def _sparse_rows(source: Element, row: Dims) -> Element:
+    if len(source.types) != 1 or not source.is_dense:
+        raise TypeError(f"expected elements of one dense tensor, got {source}")
+    return element_of(tf.SparseTensorSpec(None if row is None else (None, *row), source.types[0]))
+
+
+def unique(call: Call) -> Element | None:
+    source = call.source() or call.declared()
+    if source and source.types not in ((INT32,), (INT64,), (STRING,)):
+        error = TypeError(f"expected elements of one int32, int64 or string tensor, got {source}")
+        raise call.blame(error, "input_dataset")
+    return source
+
+
+def expect_source(call: Call, expected: Element, index: int = 0) -> Element | None:
+    name = call.op.inputs[index].name
+    source = call.holds(call.inputs[index], name)
+    if source and not fits(source, expected):
+        raise call.blame(TypeError(f"expected elements like {expected}, got {source}"), name)
+    return source
+
+
+def records(call: Call) -> Element | None:
+    return expect_source(call, scalars(STRING))
+
+
+def _sources(call: Call, name: str) -> list[Element] | None:
+    parts: list[Any] = [call.holds(handle, name) for handle in call.tensor(name)]
+    return parts if all(parts) else None
+
+
+def spread_datasets(call: Call) -> None:
+    spread(call, "input_datasets", encode=False)
+
+
+def zipped(call: Call) -> Element | None:
+    parts = _sources(call, "input_datasets")
+    if parts is None:
+        return None
+    if call.layout is None:
+        return parts[0] if len(parts) == 1 else algebra.joined(*parts)
+    return arranged(call, [part.spec for part in parts])
+
+
+def mixed(name: str) -> Infer:
+    """The rule of an op that draws elements from any of the datasets in the input `name`."""
+
+    def infer(call: Call) -> Element | None:
+        parts = _sources(call, name)
+        return call.about(name, reduce, algebra.common, parts) if parts else None
+
+    return infer
+
+
+def directed(call: Call) -> Element | None:
+    expect_source(call, scalars(INT64))
+    return mixed("data_input_datasets")(call)
+
+
+def nested_datasets(call: Call) -> Element | None:
+    call.keep += call.tensor("inputs")  # The kernel takes no reference to them.
+    inner = mixed("inputs")(call)
+    return inner and dataset_of(inner)
+
+
+def concatenated(call: Call) -> Element | None:
+    first, second = call.source(), call.holds(call.inputs[1], "another_dataset")
+    return first and second and call.about("another_dataset", algebra.common, first, second)
+
+
+def initializes(call: Call) -> None:
+    """Checks an iterator against its dataset, whose structure it then takes on."""
+    handle, name = call.inputs[1], call.op.inputs[1].name
+    source, declared = call.source(), call.holds(handle, name, ITERATOR)
+    if source and declared:
+        if not fits(source, declared):
+            raise call.blame(TypeError(f"expected an iterator of {source}, got {declared}"), name)
+        # Another dataset may follow, so the shapes stay as loose as they were declared.
+        source = source.with_shapes(declared.shapes)
+    # Not `call.keep`: that has what the iterator kept for its last dataset too.
+    keep = [call.values[0]] if call.target.graph is None else None
+    call.on_success = partial(set_tag, handle, Tag(ITERATOR, source or declared), keep)

@@ -1,0 +1,114 @@
+"""List inputs that also take a tf.data structure: dicts, tuples, sparse and ragged tensors."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..base.private.data import (
+    CompositeTensor,
+    flat_specs,
+    flatten,
+    pack,
+    spec_of,
+    to_batched_components,
+    to_components,
+)
+from ..base.private.tensors import EagerTensor, SymbolicTensor, dims_of
+from ..base.release import Tensor, tf
+from ..elements.element import DATASET, Element, dense, element_of
+from ..elements.handles import find_tag
+from ..values.convert import SCALARS, VARIANT
+from ..views.inst import as_tensor
+from .call import Call
+from .inputs import as_list, dtypes_of
+
+_PLAIN = frozenset({EagerTensor, SymbolicTensor, np.ndarray, list, *SCALARS})
+_NESTED = (Mapping, tuple, CompositeTensor, type(None))
+
+
+class Layout(NamedTuple):
+    structure: Any
+    specs: list[Any]  # For each leaf: its spec if it was encoded, else None.
+
+
+def spread(call: Call, name: str, *, batched: bool = False, encode: bool = True) -> None:
+    """Replaces a structure by its flat components, and notes the structure in `call.layout`.
+
+    A list stands for its one item, or for a tuple of several.
+    """
+    index = call.op.input_index[name]
+    value = call.values[index]
+    if type(value) is list or not isinstance(value, (dict, tuple, Mapping)):
+        value = value if type(value) is list else call.about(name, as_list, value)
+        if _PLAIN.issuperset(map(type, value)) or not any(_is_nested(v, encode) for v in value):
+            return
+        value = value[0] if len(value) == 1 else tuple(value)
+    flat: list[Any] = []
+    specs: list[Any] = []
+    for leaf in flatten(value):
+        if not (encode and _is_nested(leaf, encode)):
+            flat.append(leaf)
+            specs.append(None)
+            continue
+        encoder = to_batched_components if batched else to_components
+        with call.target.active():
+            specs.append(call.about(name, spec_of, leaf))
+            flat += call.about(name, encoder, specs[-1], leaf)
+        call.keep.append(leaf)
+    call.values[index] = flat
+    call.layout = Layout(value, specs)
+
+
+def _is_nested(item: Any, encode: bool) -> bool:
+    if type(item) in _PLAIN:
+        return False
+    if not encode:
+        return isinstance(item, (Mapping, tuple))
+    return isinstance(item, _NESTED) and not isinstance(item, tf.Variable)
+
+
+def gathered(call: Call, name: str) -> Element:
+    """The structure of a spread input, once its components are tensors."""
+    tensors = call.tensor(name)
+    types, shapes = dtypes_of(tensors), tuple(map(dims_of, tensors))
+    if VARIANT not in types and not (call.layout and any(call.layout.specs)):
+        return dense(types, shapes, call.layout and call.layout.structure)
+    if call.layout is None:
+        return arranged(call, [_spec(call, tensor) for tensor in tensors])
+    specs, position = [], 0
+    for spec in call.layout.specs:
+        specs.append(_spec(call, tensors[position]) if spec is None else spec)
+        position += 1 if spec is None else len(flat_specs(spec))
+    return arranged(call, specs)
+
+
+def arranged(call: Call, specs: Sequence[Any]) -> Element:
+    """Puts a spec in the place of each leaf of the spread input."""
+    if call.layout is None:
+        return element_of(specs[0] if len(specs) == 1 else tuple(specs))
+    return element_of(pack(call.layout.structure, specs))
+
+
+def _spec(call: Call, tensor: Tensor) -> Any:
+    tag = call.tag(tensor) if tensor.dtype == tf.variant else None
+    if tag and tag.kind == DATASET and tag.element:
+        return tf.data.DatasetSpec(tag.element.spec, tensor.shape)
+    return tf.TensorSpec(tensor.shape, tensor.dtype.base_dtype)
+
+
+def lift_handles(value: Any) -> Any:
+    """A function's result with its Insts as tensors, and its dataset handles as datasets."""
+    if isinstance(value, list):
+        value = tuple(value)
+    leaves = [as_tensor(leaf) for leaf in flatten(value)]
+    for index, leaf in enumerate(leaves):
+        if isinstance(leaf, tf.Variable):
+            leaves[index] = tf.convert_to_tensor(leaf)
+        elif isinstance(leaf, tf.Tensor) and leaf.dtype == tf.variant:
+            tag = find_tag(leaf, serialize=True)
+            if tag and tag.kind == DATASET and tag.element:
+                leaves[index] = tf.data.experimental.from_variant(leaf, tag.element.spec)
+    return pack(value, leaves)

@@ -1,0 +1,204 @@
+"""Turns the value of a function attr into a function with the signature that the op calls."""
+
+from __future__ import annotations
+
+import inspect
+import re
+from typing import Any, NamedTuple
+
+from ..base.errors import describe, dtype_names
+from ..base.private.data import flatten, from_components, spec_of, to_components
+from ..base.private.functions import (
+    ConcreteFunction,
+    PolymorphicFunction,
+    captures_of,
+    function_signature,
+    trace_data_function,
+    tracing_context,
+    with_autograph,
+)
+from ..base.private.tensors import SymbolicTensor, dims_of
+from ..base.release import tf
+from ..elements.element import (
+    TAG,
+    Element,
+    Shapes,
+    Tag,
+    Types,
+    compatible,
+    dense,
+    element_of,
+    show_flat,
+)
+from ..values.convert import VARIANT, to_array
+from .inputs import dtypes_of
+from .modes import Target
+from .structures import lift_handles
+
+_TRACES_PER_FUNCTION = 16
+
+
+class Signature(NamedTuple):
+    """What an op passes to a function: its own arguments, then the caller's extra tensors."""
+
+    own: tuple[Element, ...] | None  # None if the op's input is of unknown structure.
+    spread: bool  # Whether a tuple, as the only own argument, is passed as its items.
+    extra_types: Types
+    extra_shapes: Shapes
+    extra_tags: tuple[Tag | None, ...]
+    result_type: int  # The dtype for a result that is a Python number, or 0.
+
+
+class Trace(NamedTuple):
+    """A function that fits a signature."""
+
+    name: str
+    wrapper: Any  # A ConcreteFunction, or None if the attr's value serves as it is.
+    result: Element
+    taken: int  # How many of the extra tensors are arguments. The rest must be its captures.
+
+
+def resolve(function: Any, signature: Signature, target: Target) -> Trace:
+    """Traces or checks `function`. A Python callable is traced anew, as its closure may differ."""
+    if isinstance(function, str):
+        return _by_name(function, signature, target)
+    kinds = type(function).__mro__  # `isinstance` takes far longer with these protocol classes.
+    key: Any = signature
+    if PolymorphicFunction in kinds and not tf.config.functions_run_eagerly():
+        with target.active():
+            key = signature, tracing_context()
+    elif ConcreteFunction not in kinds:
+        return _trace(function, signature, target)
+    known = target.traces().setdefault(function, {})
+    trace: Trace | None = known.get(key)
+    if trace is None:
+        trace = _as_it_is(function, signature) or _trace(function, signature, target)
+        if len(known) >= _TRACES_PER_FUNCTION:
+            known.clear()
+        known[key] = trace
+    return trace
+
+
+def _flat(signature: Signature) -> tuple[Types, Shapes]:
+    own = signature.own or ()
+    types = [dtype for part in own for dtype in part.types]
+    shapes = [dims for part in own for dims in part.shapes]
+    return (*types, *signature.extra_types), (*shapes, *signature.extra_shapes)
+
+
+def _by_name(name: str, signature: Signature, target: Target) -> Trace:
+    found = function_signature(name, target.graph)
+    if found is None:
+        raise ValueError(f"no function named {name!r} is registered; pass the function itself")
+    takes, given = tuple(arg.type for arg in found.input_arg), _flat(signature)[0]
+    if (takes if signature.own is not None else takes[len(takes) - len(given) :]) != given:
+        raise TypeError(f"expected a function of {dtype_names(given)}, got {dtype_names(takes)}")
+    returns = tuple(arg.type for arg in found.output_arg)
+    return Trace(name, None, dense(returns, (None,) * len(returns)), len(signature.extra_types))
+
+
+def _as_it_is(function: Any, signature: Signature) -> Trace | None:
+    """Checks a ConcreteFunction. None if it has to be wrapped to take and return components."""
+    if ConcreteFunction not in type(function).__mro__:
+        return None
+    captures = captures_of(function)
+    parameters = function.inputs[: len(function.inputs) - len(captures)]
+    takes, shapes = dtypes_of(parameters), tuple(map(dims_of, parameters))
+    result = _result(function)
+    given, given_shapes = _flat(signature)
+    extras = len(signature.extra_types)
+    taken = extras
+    if signature.own is not None:
+        taken = len(takes) - (len(given) - extras)
+        if not (
+            taken in (extras, extras - len(captures))
+            and taken >= 0
+            and takes == given[: len(takes)]
+            and compatible(shapes, given_shapes[: len(takes)])
+        ):
+            if not all(part.is_dense for part in signature.own):
+                return None
+            expected, got = show_flat(given, given_shapes), show_flat(takes, shapes)
+            raise TypeError(f"expected a function of {expected}, got one of {got}")
+        if result is None:
+            return None
+    return Trace(
+        _name(function), None, result or _dense(function.outputs, tuple(function.outputs)), taken
+    )
+
+
+def _result(function: Any) -> Element | None:
+    """What a ConcreteFunction returns, unless its outputs are not tf.data's components of that."""
+    result = function.structured_outputs
+    leaves = flatten(result)
+    if {SymbolicTensor}.issuperset(map(type, leaves)) and VARIANT not in dtypes_of(leaves):
+        return _dense(leaves, result)
+    with function.graph.as_default():
+        result = lift_handles(result)
+    if all(v is None or isinstance(v, (tf.Tensor, tf.data.Dataset)) for v in flatten(result)):
+        return element_of(spec_of(result))
+    return None
+
+
+def _dense(tensors: list[Any], like: Any = None) -> Element:
+    return dense(dtypes_of(tensors), tuple(map(dims_of, tensors)), like)
+
+
+def _name(function: Any) -> str:
+    return str(tf.compat.as_str(function.name))
+
+
+def _trace(function: Any, signature: Signature, target: Target) -> Trace:
+    if signature.own is None:
+        if getattr(function, "input_signature", None) is None:
+            raise TypeError(
+                "cannot trace a callable, as its arguments are not known here; pass a "
+                "ConcreteFunction, or give the input dataset a structure with `to_dataset`"
+            )
+        concrete = function.get_concrete_function()
+        return resolve(concrete, signature, target)._replace(wrapper=concrete)
+    structure = tuple(part.spec for part in signature.own)
+    if signature.spread and type(structure[0]) is tuple:
+        structure = structure[0]
+    taken = _count_extras(function, len(structure), len(signature.extra_types))
+    types, shapes = _flat(signature)
+    first_extra = len(types) - len(signature.extra_types)
+    specs = list(map(tf.TensorSpec, shapes, types))[: first_extra + taken]
+    # Emptied afterwards: a cached trace must not keep alive the function that it is cached for.
+    pending, results = [with_autograph(function)], []
+
+    def body(*tensors: Any) -> list[Any]:
+        extras = tensors[first_extra:]
+        for tensor, tag in zip(extras, signature.extra_tags, strict=False):
+            if tag:
+                setattr(tensor, TAG, tag)
+        own = from_components(structure, tensors[:first_extra])
+        result = lift_handles(pending[0](*own, *extras))
+        if signature.result_type and isinstance(result, (int, float)):
+            result = tf.constant(to_array(result, signature.result_type))
+        try:
+            results.append(spec_of(result))
+        except TypeError:
+            raise TypeError(f"expected it to return tensors, got {describe(result)}") from None
+        return to_components(results[-1], result)
+
+    name = re.sub(r"\W", "", getattr(function, "__name__", ""), flags=re.ASCII) or "function"
+    with target.active():
+        wrapper = trace_data_function(body, name, specs)
+    pending.clear()
+    return Trace(_name(wrapper), wrapper, element_of(results[-1]), taken)
+
+
+def _count_extras(function: Any, own: int, extras: int) -> int:
+    """How many of the extra tensors `function` takes as arguments."""
+    try:
+        parameters = inspect.signature(function)
+    except (TypeError, ValueError):  # Some builtins do not tell.
+        return extras
+    for count in range(extras, -1, -1):
+        try:
+            parameters.bind(*[None] * (own + count))
+        except TypeError:
+            continue
+        return count
+    raise TypeError(f"expected a function of {own + extras} argument(s), got one of {parameters}")

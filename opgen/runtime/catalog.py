@@ -1,0 +1,71 @@
+"""Loads an op's module when one of its names is first used."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Callable
+from functools import cached_property
+from importlib import import_module
+from typing import Any, TypeAlias
+
+from .base.errors import blame, wrong_type
+from .base.release import tf
+
+Names: TypeAlias = list[tuple[str, list[str]]]
+"""Columns with a name for each op, after the prefix that the name has in the op's module."""
+_REMEDY = "add it with `opgen generate --include`"
+
+
+class Catalog:
+    """A package's ops. Each line of `table` is an op's name, class, shorthand and module."""
+
+    def __init__(self, package: str, table: str) -> None:
+        self._package = package
+        # By column, as building anything for each of thousands of ops would slow every import.
+        words = table.split()
+        self._ops, self._builders, self._shorthands, self._modules = (words[i::4] for i in range(4))
+
+    def graph_names(self) -> Names:
+        """The names in `ops`."""
+        insts = list(map(_inst_name, self._ops))
+        return [("", self._builders), ("", insts), ("", self._shorthands)]
+
+    def eager_names(self) -> Names:
+        """The names in `eager`."""
+        return [("Eager", self._builders), ("eager_", self._shorthands)]
+
+    def export(
+        self, namespace: dict[str, Any], columns: Names
+    ) -> tuple[list[str], Callable[[str], Any], Callable[[], list[str]]]:
+        """The `__all__`, `__getattr__` and `__dir__` of a module that offers those names."""
+        names = [name for _, column in columns for name in column]
+
+        def load(name: str) -> Any:
+            for prefix, column in columns:
+                if name in column:
+                    module = self._module(column.index(name))
+                    namespace[name] = value = getattr(module, prefix + name)
+                    return value
+            near = [] if name.startswith("_") else difflib.get_close_matches(name, names)
+            hint = f"did you mean {' or '.join(near)}? If not, " if near else "if it is an op, "
+            raise AttributeError(f"{namespace['__name__']} has no {name!r}; {hint}{_REMEDY}")
+
+        return list(names), load, lambda: sorted(names)
+
+    def wrap(self, op: Any) -> Any:
+        if not isinstance(op, tf.Operation):
+            raise blame(wrong_type("a tf.Operation", op), "wrap")
+        if op.type not in self._rows:
+            raise ValueError(f"wrap: {self._package} has no bindings for {op.type}; {_REMEDY}")
+        return getattr(self._module(self._rows[op.type]), _inst_name(op.type))(op)
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {name: row for row, name in enumerate(self._ops)}
+
+    def _module(self, row: int) -> Any:
+        return import_module(f"._ops.{self._modules[row]}", self._package)
+
+
+def _inst_name(op: str) -> str:
+    return op.replace(">", "_") + "Inst"

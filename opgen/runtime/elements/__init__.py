@@ -1,0 +1,1 @@
+"""What datasets, iterators and optionals hold."""

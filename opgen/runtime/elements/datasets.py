@@ -1,0 +1,96 @@
+"""From handles back to tf.data."""
+
+from __future__ import annotations
+
+from contextlib import nullcontext
+from typing import Any, TypedDict
+
+from ..base.errors import blame, describe, wrong_type
+from ..base.hints import TensorLike, tf
+from ..base.private.data import flatten
+from ..base.private.graphs import graph_being_built
+from ..base.private.tensors import SymbolicTensor
+from ..base.release import tf as _tf
+from ..views.inst import as_tensor
+from .element import DATASET, Element, copied, element_of, fits
+from .handles import dataset_element, find_tag, shielded
+
+
+class OutputAttrs(TypedDict):
+    """The keyword arguments that declare an element to a shorthand."""
+
+    output_types: list[tf.DType]
+    output_shapes: list[tf.TensorShape]
+
+
+def element_spec(handle: TensorLike) -> Any:
+    """The structure of what a dataset, iterator or optional handle holds, as tf.data states it."""
+    return copied(_element(handle, "element_spec").spec)
+
+
+def output_attrs(handle: TensorLike) -> OutputAttrs:
+    """`output_types` and `output_shapes` for a handle's elements, to declare an iterator with."""
+    element = _element(handle, "output_attrs")
+    return {
+        "output_types": [_tf.as_dtype(dtype) for dtype in element.types],
+        "output_shapes": [_tf.TensorShape(dims) for dims in element.shapes],
+    }
+
+
+def to_dataset(handle: TensorLike, element_spec: Any = None) -> tf.data.Dataset[Any]:
+    """The `tf.data.Dataset` of a dataset handle.
+
+    `element_spec` gives the structure where it is not known, or regroups the same components.
+    """
+    given = handle
+    if isinstance(handle, _tf.data.Dataset):
+        handle = _tf.data.experimental.to_variant(handle)
+    handle = _handle(handle, "to_dataset")
+    tag = find_tag(handle)
+    if handle.dtype != _tf.variant or (tag and tag.kind != DATASET):
+        got = tag.kind if tag else describe(handle)
+        raise TypeError(f"to_dataset: expected a dataset, got {got}")
+    if element_spec is None:
+        element_spec = copied(_element(given, "to_dataset").spec)
+    elif not all(isinstance(leaf, _tf.TypeSpec) for leaf in flatten(element_spec)):
+        expected = "a tf.TypeSpec, or a tuple or dict of them, as element_spec"
+        raise blame(wrong_type(expected, element_spec), "to_dataset")
+    elif (known := _known(given, "to_dataset")) and not fits(known, element_of(element_spec)):
+        raise TypeError(f"to_dataset: expected an element_spec like {known}, got {element_spec}")
+    outside = isinstance(handle, SymbolicTensor) and graph_being_built() is None
+    with handle.graph.as_default() if outside else nullcontext():
+        if tag and tag.is_fragile:
+            handle = shielded(handle, tag.element)
+        dataset = _tf.data.experimental.from_variant(handle, element_spec)
+    if given is not handle:
+        # What was given keeps the dataset's functions alive.
+        dataset._opgen_source = given
+    result: tf.data.Dataset[Any] = dataset
+    return result
+
+
+def _handle(value: Any, caller: str) -> Any:
+    try:
+        handle = as_tensor(value)
+    except ValueError as error:
+        raise blame(error, caller) from None
+    if not isinstance(handle, _tf.Tensor):
+        raise blame(wrong_type("a handle", value), caller)
+    return handle
+
+
+def _known(value: Any, caller: str) -> Element | None:
+    if isinstance(value, (_tf.data.Dataset, _tf.data.Iterator)):
+        return dataset_element(value)
+    tag = find_tag(_handle(value, caller), serialize=True)
+    return tag.element if tag else None
+
+
+def _element(value: Any, caller: str) -> Element:
+    element = _known(value, caller)
+    if element is None:
+        raise ValueError(
+            f"{caller}: nothing tells what this handle holds; state it with "
+            "to_dataset(handle, element_spec)"
+        )
+    return element

@@ -1,0 +1,1 @@
+"""Adds a bound op to a graph, or runs it."""

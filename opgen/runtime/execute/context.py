@@ -1,0 +1,31 @@
+"""The owner of everything that eager calls remember."""
+
+from __future__ import annotations
+
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from ..binding.modes import Target
+from ..views.scope import checked_device
+
+
+class Context:
+    """Runs eager calls, on `device` if one is given. Dropping it frees what they cached.
+
+    Threads may share a context. Datasets made with it outlive it.
+    """
+
+    __slots__ = ("__weakref__", "_device", "_outcomes", "_target")
+
+    def __init__(self, device: str | None = None) -> None:
+        self._device = "" if device is None else checked_device(device, "Context")
+        self._outcomes: dict[Any, dict[Any, Any]] = {}
+        self._target = Target(WeakKeyDictionary())
+
+    @property
+    def device(self) -> str | None:
+        """The device that calls run on, unless a builder names another."""
+        return self._device or None
+
+    def __repr__(self) -> str:
+        return f"Context(device={self.device!r})"

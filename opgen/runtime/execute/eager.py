@@ -1,0 +1,91 @@
+"""Runs ops eagerly."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..base.errors import blame, wrong_type
+from ..base.private.eager import FAILURES, eager_context, execute, explained
+from ..base.private.second_context import run_bare
+from ..base.release import tf
+from ..binding.bind import bind_call
+from ..binding.call import Call
+from ..elements.element import tag_outputs
+from ..op.attrs import UNSET
+from ..op.opdef import Held, Op, Result, sizes
+from ..op.skew import running
+from ..views.scope import Scope
+from .context import Context
+from .graph import build
+from .outcomes import recall, remember
+
+_default_context = Context()
+
+
+def call(
+    op: Op[Result], ctx: Context | None, values: Sequence[Any], held: Held, device: str | None = ""
+) -> Result:
+    """Runs `op` with `values` as its inputs. `device` is None once its block has been entered.
+
+    Some ops take only ten microseconds, and TensorFlow notes the line of every frame, which takes
+    longer the further down that line is. So the cheapest calls are run first, and from this frame.
+    """
+    if arguments := recall(op, _default_context if ctx is None else ctx, values, held, device):
+        try:
+            result = execute(*arguments)
+        except FAILURES as error:
+            raise explained(error, op.name) from None
+        return op.result(*result) if op.has_several_outputs else result  # type: ignore[no-any-return]
+    if ctx is None:
+        ctx = _default_context
+    elif not isinstance(ctx, Context):
+        raise blame(wrong_type("a Context as the first argument", ctx), op.name)
+    if device is not None and (device or ctx._device):
+        with tf.device(device or ctx._device):
+            return call(op, ctx, values, held, None)
+    if eager_context() is None:
+        return _add_to_graph(op, values, held)  # type: ignore[no-any-return]
+    return _bind_and_run(op, ctx, values, held)  # type: ignore[no-any-return]
+
+
+def _add_to_graph(op: Op[Any], values: Sequence[Any], held: Held) -> Any:
+    """Inside `tf.function` the op is added to the function, as TensorFlow's own are."""
+    created: Any = build(op, Scope(tf.compat.v1.get_default_graph()), values, held)
+    return op.pack(created.outputs, sizes(op.outputs, created.get_attr))
+
+
+def _bind_and_run(op: Op[Any], ctx: Context, values: Sequence[Any], held: Held) -> Any:
+    if op.has_refs:
+        raise ValueError(
+            f"{op.name}: it has ref arguments, which exist only in graphs; build it with `ops`, "
+            "or use the op's counterpart for resource variables"
+        )
+    bound = bind_call(op, held, values, ctx._target)
+    result = None
+    if bound.rule and bound.rule.is_bare:
+        functions = [each.function for each in bound.bound.values()] if op.functions else ()
+        result = run_bare(op.name, bound.inputs, running(op).set_attrs(bound.attrs), functions)
+    if result is None:
+        result = _run(bound, ctx)
+    if bound.output:
+        tag_outputs(result, bound.output, bound.keep)
+    if bound.on_success:
+        bound.on_success()
+    return result
+
+
+def _run(bound: Call, ctx: Context) -> Any:
+    """Runs the op as tf.raw_ops does."""
+    op, held = bound.op, bound.held
+    if op.tensor_attrs and any(held[index] is not UNSET for index in op.tensor_attrs):
+        # Eager execution cannot pass a tensor attr to an op, but a function can.
+        function = tf.function(lambda: _add_to_graph(op, bound.inputs, held), autograph=False)
+        return function.get_concrete_function()()
+    attrs = running(op).eager_attrs(bound.attrs)
+    remember(ctx, bound, attrs)
+    try:
+        result = execute(eager_context(), op.name, None, *bound.inputs, *attrs)
+    except FAILURES as error:
+        raise explained(error, op.name) from None
+    return op.result(*result) if op.has_several_outputs else result

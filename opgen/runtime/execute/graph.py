@@ -1,0 +1,90 @@
+"""Adds ops to graphs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..base.errors import blame, wrong_type
+from ..base.hints import tf
+from ..base.private.eager import record_gradient, recording_is_off
+from ..base.private.graphs import create_op, graph_being_built
+from ..base.private.tensors import SymbolicTensor, flatten_inputs
+from ..base.release import Graph, Operation
+from ..base.release import tf as _tf
+from ..binding.bind import bind_call
+from ..binding.modes import GraphTarget
+from ..elements.element import tag_outputs
+from ..op.attrs import UNSET
+from ..op.opdef import Held, Op
+from ..views.inst import Input, Inst
+from ..views.scope import Scope, check_controls
+
+
+def build(
+    op: Op[Any],
+    scope: Scope | None,
+    values: Sequence[Any],
+    held: Held,
+    controls: tuple[Operation, ...] = (),
+) -> tf.Operation:
+    """Adds `op` to a graph, with `values` as its inputs."""
+    if scope is None:
+        scope = Scope(_choose_graph(op, values, controls))
+    elif not isinstance(scope, Scope):
+        raise blame(wrong_type("a Scope", scope), f"{op.name}: argument 'scope'")
+    graph, after = scope._graph, scope._after
+    if controls:
+        try:
+            check_controls(controls, graph)
+        except ValueError as error:
+            raise blame(error, op.name) from None
+        after = tuple(dict.fromkeys(after + controls))
+    target = GraphTarget(scope, op.name)
+    call = bind_call(op, held, values, target)
+    pairs = zip(op.attrs, call.attrs, strict=True)
+    attrs = [attr.serialize(value) for attr, value in pairs if value is not UNSET]
+    attrs += scope._attrs.items()
+    refs: list[Any] = []
+    if op.has_refs:
+        mutable = [item for arg, item in zip(op.inputs, call.inputs, strict=True) if arg.is_ref]
+        refs = [ref for item in mutable for ref in flatten_inputs([item])[:1]]
+    created = create_op(graph, op.name, target.name, call.inputs, attrs, scope._device, after, refs)
+    if call.output:
+        tag_outputs(created.outputs, call.output)
+    if call.on_success:
+        call.on_success()
+    if not recording_is_off() and created.outputs:
+        recorded = sum([(name, created.get_attr(name)) for name in created.node_def.attr], ())
+        with target.active():
+            record_gradient(op.name, created.inputs, recorded, list(created.outputs))
+    operation: tf.Operation = created
+    return operation
+
+
+def _choose_graph(op: Op[Any], values: Sequence[Any], controls: Sequence[Operation]) -> Graph:
+    graph = graph_being_built() or _graph_of([*values, *controls])
+    if graph is not None:
+        return graph
+    if not _tf.executing_eagerly():
+        return _tf.compat.v1.get_default_graph()
+    raise ValueError(
+        f"{op.name}: there is no graph to add it to; pass a `scope`, build it inside "
+        "`tf.function`, or use `eager` to run it now"
+    )
+
+
+def _graph_of(value: Any) -> Graph | None:
+    """The graph of the first symbolic thing in `value`."""
+    if isinstance(value, (Inst, Input)):
+        value = value.op if isinstance(value, Inst) else value.operation
+    elif isinstance(value, _tf.data.Dataset):
+        value = _tf.data.experimental.to_variant(value)
+    elif isinstance(value, _tf.Variable):
+        value = getattr(value, "handle", None)
+    if isinstance(value, (SymbolicTensor, _tf.Operation)):
+        return value.graph
+    if isinstance(value, (list, tuple, dict)):
+        items = value.values() if isinstance(value, dict) else value
+        return next(filter(None, map(_graph_of, items)), None)
+    return None

@@ -1,0 +1,1 @@
+"""What is known of an op, here and in the running TensorFlow."""

@@ -1,0 +1,106 @@
+"""Compares an op as it was generated with the op that the running TensorFlow has."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from ..base.private.registry import registered_op
+from ..base.release import tf
+from .attrs import UNSET, Attr
+from .libraries import PACKAGE_FOLDER
+from .opdef import Held, Op
+
+
+class Running:
+    """An op's attrs as the running TensorFlow has them. `shared` has ours by their positions."""
+
+    def __init__(self, op: Op[Any], shared: dict[int, Attr], stated: list[Attr]) -> None:
+        self.lacking = [index for index in range(len(op.attrs)) if index not in shared]
+        self.required = sorted(index for index in shared if shared[index].default is UNSET)
+        self._defaults = {
+            attr.name: attr.to_eager(attr.default)
+            for attr in stated
+            if attr.default is not UNSET and attr.kind.field not in ("func", "tensor")
+        }
+        self._shared = [*shared.items()]
+        self._stated = [(index, attr) for index, attr in self._shared if attr in stated]
+
+    def eager_attrs(self, held: Sequence[Any]) -> tuple[Any, ...]:
+        """Alternating names and values of the attrs that no input implies, as tf.raw_ops has them.
+
+        They select the kernel, and so a seeded op's stream. Gradients read the defaults too.
+        """
+        return _pairs(self._stated, held, self._defaults.copy())
+
+    def set_attrs(self, held: Sequence[Any]) -> tuple[Any, ...]:
+        """The same for the attrs that have a value, implied or not, and without the defaults."""
+        return _pairs(self._shared, held, {})
+
+
+def _pairs(attrs: list[tuple[int, Attr]], held: Sequence[Any], sent: dict[str, Any]) -> Held:
+    for index, attr in attrs:
+        value = held[index]
+        if value is not UNSET:
+            sent[attr.name] = value if attr.is_sent_as_held else attr.to_eager(value)
+    return sum(sent.items(), ())
+
+
+@cache
+def running(op: Op[Any]) -> Running:
+    """Gives the op's attrs this TensorFlow's defaults. Raises if the op cannot work here."""
+    if op.library and registered_op(op.name) is None:
+        op.library.load(op.name)
+    actual = registered_op(op.name)
+    if actual is None:
+        raise skew_error(op, "does not have this op")
+    for side, ours, theirs in (
+        ("inputs", op.inputs, actual.input_arg),
+        ("outputs", op.outputs, actual.output_arg),
+    ):
+        shapes = [(arg.name, bool(arg.number_attr or arg.type_list_attr)) for arg in theirs]
+        if shapes != [(arg.name, arg.is_list) for arg in ours]:
+            raise skew_error(op, f"gives it other {side}: {[arg.name for arg in theirs]}")
+    shared: dict[int, Attr] = {}
+    attrs = []
+    for theirs in actual.attr:
+        index, has_default = op.attr_index.get(theirs.name), theirs.HasField("default_value")
+        if index is None and not has_default:
+            raise skew_error(op, f"requires the attr {theirs.name!r}")
+        if index is not None and op.attrs[index].type == theirs.type:
+            attr = shared[index] = op.attrs[index]
+        else:
+            attr = Attr(theirs.name, theirs.type)
+        attr.default = attr.from_proto(theirs.default_value) if has_default else UNSET
+        attrs.append(attr)
+    implied = _implied(actual)
+    return Running(op, shared, [attr for attr in attrs if attr.name not in implied])
+
+
+def _implied(actual: Any) -> set[str]:
+    """The attrs that TensorFlow reads off the inputs. An empty list does not tell its dtype."""
+    minimums = {attr.name: attr.minimum for attr in actual.attr}
+    names = set()
+    for arg in actual.input_arg:
+        names |= {arg.number_attr, arg.type_list_attr}
+        if not arg.number_attr or minimums[arg.number_attr]:
+            names.add(arg.type_attr)
+    return names
+
+
+def skew_error(op: Op[Any], problem: str) -> ValueError:
+    return ValueError(
+        f"{op.name}: TensorFlow {tf.__version__} {problem}. This package was generated from "
+        f"{_origin()}; regenerate it with `opgen generate`."
+    )
+
+
+def _origin() -> str:
+    try:
+        manifest = json.loads((PACKAGE_FOLDER / "opgen-manifest.json").read_bytes())
+    except (OSError, ValueError):  # A wheel of the user's may leave data files out.
+        return "another release"
+    version = manifest.get("tensorflow")
+    return f"TensorFlow {version}" if version else "an OpList file"

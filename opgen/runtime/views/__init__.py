@@ -1,0 +1,1 @@
+"""Views of a graph: Insts, their inputs, and scopes."""

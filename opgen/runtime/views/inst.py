@@ -1,0 +1,117 @@
+"""Typed views of the operations in a graph."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from ..base.errors import describe
+from ..base.hints import Self, tf
+from ..op.opdef import Arg, Op, sizes, total
+from ..op.skew import running
+
+
+@dataclass(frozen=True)
+class Input:
+    """One input slot of an operation."""
+
+    operation: tf.Operation
+    index: int
+
+    @property
+    def tensor(self) -> tf.Tensor:
+        """The tensor that feeds this slot."""
+        operation: Any = self.operation
+        tensor: tf.Tensor = operation.inputs[self.index]
+        return tensor
+
+
+class Inst:
+    """An operation of one op type, with its inputs, outputs and attrs by name."""
+
+    __slots__ = ("_operation",)
+    _op: ClassVar[Op[Any]]
+
+    def __init__(self, op: tf.Operation) -> None:
+        self._operation: Any = op
+        name = self._op.name
+        if not isinstance(self._operation, tf.Operation):
+            raise TypeError(f"{name}: expected a tf.Operation, got {describe(op)}")
+        if self._operation.type != name:
+            raise TypeError(f"{name}: expected an operation of that type, got {op!r}")
+
+    @property
+    def op(self) -> tf.Operation:
+        """The operation itself."""
+        operation: tf.Operation = self._operation
+        return operation
+
+    def clone(self) -> Self:
+        """Returns another view of the same operation."""
+        return type(self)(self._operation)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and self._operation is other._operation
+
+    def __hash__(self) -> int:
+        return hash(self._operation)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self._operation.name!r}>"
+
+    def _input(self, position: int) -> Input:
+        return Input(self._operation, self._span(self._op.inputs, position).start)
+
+    def _inputs(self, position: int) -> list[Input]:
+        return [Input(self._operation, index) for index in self._span(self._op.inputs, position)]
+
+    def _output(self, position: int) -> tf.Tensor:
+        index = position and self._span(self._op.outputs, position).start
+        tensor: tf.Tensor = self._operation.outputs[index]
+        return tensor
+
+    def _outputs(self, position: int) -> list[tf.Tensor]:
+        outputs = self._operation.outputs
+        return [outputs[index] for index in self._span(self._op.outputs, position)]
+
+    def _span(self, args: Sequence[Arg], position: int) -> range:
+        """The flat indices of one argument, which start after those of every earlier one."""
+        running(self._op)
+        lengths = sizes(args[: position + 1], self._operation.get_attr)
+        return range(total(lengths[:-1]), total(lengths))
+
+    def _attr_values(self) -> list[Any]:
+        lacking = running(self._op).lacking
+        return [
+            (
+                attr.show(attr.default)
+                if index in lacking
+                else attr.each(attr.kind.read, self._operation.get_attr(attr.name))
+            )
+            for index, attr in enumerate(self._op.attrs)
+        ]
+
+
+def as_tensor(value: Any) -> Any:
+    """The tensor that an Input, an Inst or an operation stands for. Other values pass through."""
+    if isinstance(value, Input):
+        return value.tensor
+    operation: Any = value._operation if isinstance(value, Inst) else value
+    if not isinstance(operation, tf.Operation):
+        return value
+    outputs = operation.outputs
+    if len(outputs) != 1:
+        raise ValueError(f"expected one tensor, got {value!r}, which has {len(outputs)} outputs")
+    return outputs[0]
+
+
+def as_operation(value: Any) -> Any:
+    """The operation that a control input stands for."""
+    if isinstance(value, Inst):
+        return value.op
+    if isinstance(value, tf.Operation):
+        return value
+    if isinstance(value, tf.Tensor) and hasattr(value, "op"):
+        return value.op
+    raise TypeError(f"expected an operation, an Inst or a graph tensor, got {describe(value)}")

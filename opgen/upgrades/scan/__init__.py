@@ -1,0 +1,1 @@
+"""Finds the lines of a user's code that a change breaks."""
