@@ -67,7 +67,7 @@ class RawDriver(Driver):
             return super().call(builder, inputs)
         op = builder._op
         inputs += ((),) * (len(op.inputs) - len(inputs))  # The lists for captures.
-        bound = bind_call(op, builder._attrs, inputs, self.ctx._target)
+        bound = bind_call(op, builder._attrs, inputs, self.ctx._mode)
         pairs = zip(op.attrs, bound.attrs, strict=True)
         attrs = {attr.name: attr.to_eager(held) for attr, held in pairs if held is not UNSET}
         result = raw_op(op.name, bound.inputs, attrs)

@@ -13,19 +13,19 @@ from ..op.opdef import Held, Op
 from ..op.skew import running, skew_error
 from .call import Call, missing_attr
 from .inputs import convert_inputs, settle_type_lists
-from .modes import Target
+from .modes import Mode
 from .rules.table import rule_for
 
 _tag = remembered(Tag)
 
 
-def bind_call(op: Op[Any], held: Held, values: Sequence[Any], target: Target) -> Call:
+def bind_call(op: Op[Any], held: Held, values: Sequence[Any], mode: Mode) -> Call:
     """Converts, infers and checks. Raises TypeError or ValueError for any mistake it can see."""
     actual = running(op)
-    call = Call(op, held, values, target)
+    call = Call(op, held, values, mode)
     rule = call.rule = rule_for(op)
     if rule is None:
-        call.leaves_variables = target.graph is None and not op.functions
+        call.leaves_variables = mode.graph is None and not op.functions
     elif rule.prepare:
         rule.prepare(call)
     convert_inputs(call)
@@ -45,7 +45,7 @@ def bind_call(op: Op[Any], held: Held, values: Sequence[Any], target: Target) ->
             is_fragile = rule.is_fragile or (call.is_fragile and rule.output == DATASET)
             call.output = _tag(rule.output, element, is_fragile)
         if call.is_fragile and rule.iterates:
-            with target.active():
+            with mode.active():
                 call.inputs[0] = shielded(call.inputs[0], call.source())
     attrs = call.attrs
     for index in actual.required:

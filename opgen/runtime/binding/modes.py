@@ -1,4 +1,4 @@
-"""The two places where a call can happen, eagerly or in a graph, as inputs see them."""
+"""The two modes of a call, eager and graph, as its inputs and functions see them."""
 
 from __future__ import annotations
 
@@ -20,8 +20,8 @@ Traces: TypeAlias = "WeakKeyDictionary[Any, dict[Any, Any]]"
 _TRACES = f"_opgen_traces_{__name__}"  # Each generated package has its own.
 
 
-class Target:
-    """Eager execution."""
+class EagerMode:
+    """Eager execution, with the traces of one `Context`."""
 
     __slots__ = ("_traces", "graph")
 
@@ -34,7 +34,7 @@ class Target:
         return self._traces
 
     def active(self) -> AbstractContextManager[Any]:
-        """A block in which TensorFlow's own functions act on this target."""
+        """A block in which TensorFlow's own functions act in this mode."""
         return nullcontext()
 
     def constant(self, value: Any, dtype: int, name: str) -> Tensor:
@@ -47,10 +47,10 @@ class Target:
         raise TypeError(f"expected an eager value, got the graph tensor {tensor.name!r}")
 
 
-class GraphTarget(Target):
+class GraphMode:
     """The making of one operation, called `name`, in a scope."""
 
-    __slots__ = ("name", "scope")
+    __slots__ = ("graph", "name", "scope")
 
     def __init__(self, scope: Scope, op_type: str) -> None:
         self.graph: Graph = scope._graph
@@ -104,3 +104,6 @@ class GraphTarget(Target):
         unique = self.graph.unique_name(f"{self.name[outer and outer + 1 :]}/{name}")
         op = create_op(self.graph, "Const", unique, (), attrs, self.scope._device)
         return op.outputs[0]
+
+
+Mode: TypeAlias = EagerMode | GraphMode

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from ..binding.modes import Target
+from ..binding.modes import EagerMode
 from ..views.scope import checked_device
 
 
@@ -15,12 +15,12 @@ class Context:
     Threads may share a context. Datasets made with it outlive it.
     """
 
-    __slots__ = ("__weakref__", "_device", "_outcomes", "_target")
+    __slots__ = ("__weakref__", "_device", "_mode", "_outcomes")
 
     def __init__(self, device: str | None = None) -> None:
         self._device = "" if device is None else checked_device(device, "Context")
         self._outcomes: dict[Any, dict[Any, Any]] = {}
-        self._target = Target(WeakKeyDictionary())
+        self._mode = EagerMode(WeakKeyDictionary())
 
     @property
     def device(self) -> str | None:

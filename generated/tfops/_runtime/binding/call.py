@@ -17,7 +17,7 @@ from ..elements.handles import find_tag
 from ..op.attrs import UNSET
 from ..op.opdef import Held, Op
 from ..values.convert import SCALARS
-from .modes import Target
+from .modes import Mode
 
 _STATIC = "_opgen_static_value"
 _Result = TypeVar("_Result")
@@ -37,13 +37,13 @@ class Call:
     leaves_variables = False  # Whether variables stay in `inputs`, for TensorFlow to read.
     is_by_kind = True  # False once the outcome depends on more than the inputs' kinds and tags.
 
-    def __init__(self, op: Op[Any], held: Held, values: Sequence[Any], target: Target) -> None:
+    def __init__(self, op: Op[Any], held: Held, values: Sequence[Any], mode: Mode) -> None:
         self.op = op
         self.held = held  # As the caller set them.
         self.attrs = [*held]
         self.values = [*values]
         self.inputs: list[Any] = []  # For each value, a tensor or a list of them.
-        self.target = target
+        self.mode = mode
         self.bound: dict[tuple[str, int], Any] = {}  # The functions, by attr and branch.
         self.keep: list[Any] = []  # What must live as long as the output.
 

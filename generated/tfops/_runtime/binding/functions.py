@@ -54,7 +54,7 @@ def bind(
         result_type,
     )
     try:
-        trace = resolve(function, signature, call.target)
+        trace = resolve(function, signature, call.mode)
         concrete = trace.wrapper or (None if isinstance(function, str) else function)
         captures = captures_of(concrete) if concrete else []
         taken = trace.taken
@@ -76,7 +76,7 @@ def _with_captures(
     by_hand = extras[taken:]
     if not by_hand:
         call.keep += kept_by(captures)
-        return extras + [call.target.adopt(tensor, attr) for tensor in captures]
+        return extras + [call.mode.adopt(tensor, attr) for tensor in captures]
     if len(by_hand) != len(captures) or not _ends_with(by_hand, captures):
         raise TypeError(
             f"the function takes {taken} extra argument(s) and captures "
@@ -107,8 +107,8 @@ def attach(call: Call) -> None:
         call.attrs[slot] = tuple(names) if call.op.attrs[slot].is_list else names[0]
     lists: dict[str, list[Tensor]] = {}
     for bound in call.bound.values():
-        if bound.function and call.target.graph is not None:
-            bound.function.add_to_graph(call.target.graph)
+        if bound.function and call.mode.graph is not None:
+            bound.function.add_to_graph(call.mode.graph)
         if bound.list_name:
             lists.setdefault(bound.list_name, []).extend(bound.tensors)
     for name, tensors in lists.items():

@@ -60,7 +60,7 @@ def convert_inputs(call: Call) -> None:
                     if not _take(call, arg, items, position):
                         waiting.append((arg, items, position))
             elif arg.dtype and type(inputs[index]) in SCALARS and not arg.is_ref:
-                inputs[index] = call.target.constant(inputs[index], arg.dtype, arg.name)
+                inputs[index] = call.mode.constant(inputs[index], arg.dtype, arg.name)
             elif not _take(call, arg, inputs, index):
                 waiting.append((arg, inputs, index))
         if waiting:
@@ -69,7 +69,7 @@ def convert_inputs(call: Call) -> None:
             for arg, holder, position in waiting:
                 value = holder[position]
                 dtype = _wanted(call, arg, position) or _choose_dtype(call, arg, value)
-                holder[position] = call.target.constant(value, dtype, arg.name)
+                holder[position] = call.mode.constant(value, dtype, arg.name)
                 if arg.type_attr:
                     infer(call, arg.type_attr, dtype)
     except (TypeError, ValueError) as error:
@@ -118,10 +118,10 @@ def _take(call: Call, arg: Arg, holder: list[Any], position: int) -> bool:
     """Converts one value in place. False if its dtype has to wait for the other inputs."""
     value = holder[position]
     kind = type(value)
-    target = call.target
-    if kind is EagerTensor and target.graph is None:
+    mode = call.mode
+    if kind is EagerTensor and mode.graph is None:
         dtype = eager_dtype(value)
-    elif kind is SymbolicTensor and value.graph is target.graph and not arg.is_ref:
+    elif kind is SymbolicTensor and value.graph is mode.graph and not arg.is_ref:
         dtype = dtype_of(value)
     elif kind in _DATA and not arg.is_ref:
         return False
@@ -130,7 +130,7 @@ def _take(call: Call, arg: Arg, holder: list[Any], position: int) -> bool:
         and call.leaves_variables
         and _wanted(call, arg, position) != RESOURCE
     ):
-        target.adopt(value.handle, arg.name)  # Refuses a variable of a graph.
+        mode.adopt(value.handle, arg.name)  # Refuses a variable of a graph.
         dtype = value.dtype.as_datatype_enum
     else:
         value = holder[position] = _as_tensor(call, arg, value, _wanted(call, arg, position))
@@ -179,12 +179,12 @@ def _choose_dtype(call: Call, arg: Arg, value: Any) -> int:
 
 def _as_tensor(call: Call, arg: Arg, value: Any, dtype: int) -> Any:
     """The tensor for a value that is, or holds, one. Plain data is returned as it came."""
-    target = call.target
+    mode = call.mode
     if type(value) is list or type(value) is tuple:
         return _stack(call, arg, value, dtype)
     value = as_tensor(value)
     if isinstance(value, _Tensor):
-        return target.adopt(value, arg.name)
+        return mode.adopt(value, arg.name)
     if isinstance(value, _SOURCES):
         if isinstance(value, _SOURCES[0]):
             kind, handle, own = DATASET, _to_variant(value), VARIANT
@@ -192,7 +192,7 @@ def _as_tensor(call: Call, arg: Arg, value: Any, dtype: int) -> Any:
             kind, handle, own = ITERATOR, iterator_handle(value), RESOURCE
         if dtype not in (0, own):
             raise TypeError(f"expected {dtype_name(dtype)}, got {kind}")
-        handle = target.adopt(handle, arg.name)
+        handle = mode.adopt(handle, arg.name)
         call.tags = {**(call.tags or {}), id(handle): Tag(kind, dataset_element(value))}
         call.keep.append(value)
         return handle
@@ -200,15 +200,15 @@ def _as_tensor(call: Call, arg: Arg, value: Any, dtype: int) -> Any:
         return _stack(call, arg, value, dtype)
     if has_own_dtype(value) or type(value) in SCALARS:
         return value
-    with target.active():
+    with mode.active():
         if hasattr(value, "resource_handle"):
             call.keep.append(value)
-            return target.adopt(value.resource_handle, arg.name)
+            return mode.adopt(value.resource_handle, arg.name)
         if isinstance(value, tf.Variable):
             if arg.is_ref:
-                return target.adopt(as_ref(value), arg.name)
+                return mode.adopt(as_ref(value), arg.name)
             if hasattr(value, "handle"):
-                target.adopt(value.handle, arg.name)  # Refuses a variable of another graph.
+                mode.adopt(value.handle, arg.name)  # Refuses a variable of another graph.
             if dtype == RESOURCE:
                 call.keep.append(value)
                 return variable_handle(value)
@@ -218,7 +218,7 @@ def _as_tensor(call: Call, arg: Arg, value: Any, dtype: int) -> Any:
             isinstance(value, CompositeTensor) or hasattr(value, "__tf_tensor__")
         ):
             return value
-        return target.adopt(tf.convert_to_tensor(value), arg.name)
+        return mode.adopt(tf.convert_to_tensor(value), arg.name)
 
 
 def _stack(call: Call, arg: Arg, rows: Any, dtype: int) -> Any:
@@ -228,9 +228,9 @@ def _stack(call: Call, arg: Arg, rows: Any, dtype: int) -> Any:
     call.is_by_kind = False
     leaves = [_as_tensor(call, arg, leaf, dtype) for leaf in tf.nest.flatten(rows)]
     own = next(leaf for leaf in leaves if isinstance(leaf, tf.Tensor)).dtype.as_datatype_enum % 100
-    constant = call.target.constant
+    constant = call.mode.constant
     tensors = [v if isinstance(v, tf.Tensor) else constant(v, own, arg.name) for v in leaves]
-    with call.target.active():
+    with call.mode.active():
         try:
             return tf.convert_to_tensor(tf.nest.pack_sequence_as(rows, tensors))
         except tf.errors.InvalidArgumentError as error:

@@ -56,7 +56,7 @@ def spread(call: Call, name: str, *, batched: bool = False, encode: bool = True)
             specs.append(None)
             continue
         encoder = to_batched_components if batched else to_components
-        with call.target.active():
+        with call.mode.active():
             specs.append(call.about(name, spec_of, leaf))
             flat += call.about(name, encoder, specs[-1], leaf)
         call.keep.append(leaf)

@@ -34,7 +34,7 @@ from ..elements.element import (
 )
 from ..values.convert import VARIANT, to_array
 from .inputs import dtypes_of
-from .modes import Target
+from .modes import Mode
 from .structures import lift_handles
 
 _TRACES_PER_FUNCTION = 16
@@ -60,21 +60,21 @@ class Trace(NamedTuple):
     taken: int  # How many of the extra tensors are arguments. The rest must be its captures.
 
 
-def resolve(function: Any, signature: Signature, target: Target) -> Trace:
+def resolve(function: Any, signature: Signature, mode: Mode) -> Trace:
     """Traces or checks `function`. A Python callable is traced anew, as its closure may differ."""
     if isinstance(function, str):
-        return _by_name(function, signature, target)
+        return _by_name(function, signature, mode)
     kinds = type(function).__mro__  # `isinstance` takes far longer with these protocol classes.
     key: Any = signature
     if PolymorphicFunction in kinds and not tf.config.functions_run_eagerly():
-        with target.active():
+        with mode.active():
             key = signature, tracing_context()
     elif ConcreteFunction not in kinds:
-        return _trace(function, signature, target)
-    known = target.traces().setdefault(function, {})
+        return _trace(function, signature, mode)
+    known = mode.traces().setdefault(function, {})
     trace: Trace | None = known.get(key)
     if trace is None:
-        trace = _as_it_is(function, signature) or _trace(function, signature, target)
+        trace = _as_it_is(function, signature) or _trace(function, signature, mode)
         if len(known) >= _TRACES_PER_FUNCTION:
             known.clear()
         known[key] = trace
@@ -88,8 +88,8 @@ def _flat(signature: Signature) -> tuple[Types, Shapes]:
     return (*types, *signature.extra_types), (*shapes, *signature.extra_shapes)
 
 
-def _by_name(name: str, signature: Signature, target: Target) -> Trace:
-    found = function_signature(name, target.graph)
+def _by_name(name: str, signature: Signature, mode: Mode) -> Trace:
+    found = function_signature(name, mode.graph)
     if found is None:
         raise ValueError(f"no function named {name!r} is registered; pass the function itself")
     takes, given = tuple(arg.type for arg in found.input_arg), _flat(signature)[0]
@@ -150,7 +150,7 @@ def _name(function: Any) -> str:
     return str(tf.compat.as_str(function.name))
 
 
-def _trace(function: Any, signature: Signature, target: Target) -> Trace:
+def _trace(function: Any, signature: Signature, mode: Mode) -> Trace:
     if signature.own is None:
         if getattr(function, "input_signature", None) is None:
             raise TypeError(
@@ -158,7 +158,7 @@ def _trace(function: Any, signature: Signature, target: Target) -> Trace:
                 "ConcreteFunction, or give the input dataset a structure with `to_dataset`"
             )
         concrete = function.get_concrete_function()
-        return resolve(concrete, signature, target)._replace(wrapper=concrete)
+        return resolve(concrete, signature, mode)._replace(wrapper=concrete)
     structure = tuple(part.spec for part in signature.own)
     if signature.spread and type(structure[0]) is tuple:
         structure = structure[0]
@@ -185,7 +185,7 @@ def _trace(function: Any, signature: Signature, target: Target) -> Trace:
         return to_components(results[-1], result)
 
     name = re.sub(r"\W", "", getattr(function, "__name__", ""), flags=re.ASCII) or "function"
-    with target.active():
+    with mode.active():
         wrapper = trace_data_function(body, name, specs)
     pending.clear()
     return Trace(_name(wrapper), wrapper, element_of(results[-1]), taken)

@@ -63,7 +63,7 @@ def _bind_and_run(op: Op[Any], ctx: Context, values: Sequence[Any], held: Held) 
             f"{op.name}: it has ref arguments, which exist only in graphs; build it with `ops`, "
             "or use the op's counterpart for resource variables"
         )
-    bound = bind_call(op, held, values, ctx._target)
+    bound = bind_call(op, held, values, ctx._mode)
     result = None
     if bound.rule and bound.rule.is_bare:
         functions = [each.function for each in bound.bound.values()] if op.functions else ()

@@ -15,7 +15,7 @@ from ..base.private.tensors import SymbolicTensor, flatten_inputs
 from ..base.release import Graph, Operation
 from ..base.release import tf as _tf
 from ..binding.bind import bind_call
-from ..binding.modes import GraphTarget
+from ..binding.modes import GraphMode
 from ..elements.element import tag_outputs
 from ..op.attrs import UNSET
 from ..op.opdef import Held, Op
@@ -42,8 +42,8 @@ def build(
         except ValueError as error:
             raise blame(error, op.name) from None
         after = tuple(dict.fromkeys(after + controls))
-    target = GraphTarget(scope, op.name)
-    call = bind_call(op, held, values, target)
+    mode = GraphMode(scope, op.name)
+    call = bind_call(op, held, values, mode)
     pairs = zip(op.attrs, call.attrs, strict=True)
     attrs = [attr.serialize(value) for attr, value in pairs if value is not UNSET]
     attrs += scope._attrs.items()
@@ -51,14 +51,14 @@ def build(
     if op.has_refs:
         mutable = [item for arg, item in zip(op.inputs, call.inputs, strict=True) if arg.is_ref]
         refs = [ref for item in mutable for ref in flatten_inputs([item])[:1]]
-    created = create_op(graph, op.name, target.name, call.inputs, attrs, scope._device, after, refs)
+    created = create_op(graph, op.name, mode.name, call.inputs, attrs, scope._device, after, refs)
     if call.output:
         tag_outputs(created.outputs, call.output)
     if call.on_success:
         call.on_success()
     if not recording_is_off() and created.outputs:
         recorded = sum([(name, created.get_attr(name)) for name in created.node_def.attr], ())
-        with target.active():
+        with mode.active():
             record_gradient(op.name, created.inputs, recorded, list(created.outputs))
     operation: tf.Operation = created
     return operation

@@ -74,7 +74,7 @@ def unbatch(call: Call) -> Element | None:
     source = call.source()
     if source and not source.is_dense:
         # The kernel slices tensors, so sparse and ragged batches are first encoded row by row.
-        with call.target.active():
+        with call.mode.active():
             dataset = tf.data.experimental.from_variant(call.inputs[0], source.spec)
             dataset = with_batched_components(dataset)
         call.inputs[0] = tf.data.experimental.to_variant(dataset)
@@ -251,5 +251,5 @@ def initializes(call: Call) -> None:
         # Another dataset may follow, so the shapes stay as loose as they were declared.
         source = source.with_shapes(declared.shapes)
     # Not `call.keep`: that has what the iterator kept for its last dataset too.
-    keep = [call.values[0]] if call.target.graph is None else None
+    keep = [call.values[0]] if call.mode.graph is None else None
     call.on_success = partial(set_tag, handle, Tag(ITERATOR, source or declared), keep)

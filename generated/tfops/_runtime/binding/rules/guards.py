@@ -54,7 +54,7 @@ def table_entries(call: Call) -> None:
         types = tuple(dtype.as_datatype_enum for dtype in dtypes)
     elif tf.is_symbolic_tensor(table) and "key_dtype" in table.op.node_def.attr:
         types = tuple(table.op.node_def.attr[name].type for name in ("key_dtype", "value_dtype"))
-    elif call.target.graph is None:
+    elif call.mode.graph is None:
         _try_lookup(call, table, *types)
     expect_source(call, scalars(*types), 1)
 
