@@ -8,7 +8,7 @@ MATRIX_TESTS ?= tests/kernels tests/runtime tests/upgrades/test_skew.py \
 	tests/generator/test_prose_and_templates.py
 PYTEST_FLAGS ?= -q -n 2
 
-.PHONY: generate check test lint format bench test-matrix clean
+.PHONY: generate check test lint format schema bench test-matrix clean
 .PRECIOUS: .venv-tf%/ready
 
 generate: $(VENV)/ready
@@ -27,6 +27,10 @@ lint: $(VENV)/ready
 
 format: $(VENV)/ready
 	$(BIN)/black --quiet --extend-exclude '^/generated/' .
+
+schema: $(VENV)/ready
+	$(BIN)/python tests/dump_schema.py
+	$(BIN)/black --quiet opgen/sources/messages.pyi
 
 bench: $(VENV)/ready
 	$(BIN)/python benchmarks/run.py $(ROWS)

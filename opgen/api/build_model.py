@@ -10,27 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from ..sources import values
+from ..sources.kinds import KINDS
 from ..sources.registry import Registry
-from ..sources.schema import OpDef, dtype_name
-from ..sources.selection import in_dataset_family
-from . import facts, model, naming
+from ..sources.schema import ArgDef, AttrDef, OpDef, dtype_name
+from . import facts, model, naming, records
 from .escape import literal
 from .imports import Imports
 
 _URL = "https://www.tensorflow.org/api_docs/python/tf/raw_ops/"
-# For each kind of attr: what its setter accepts, and what an Inst reads back.
-_ATTR_TYPES = {
-    "string": ("{str} | {bytes}", "{str}"),
-    "int": ("{int}", "{int}"),
-    "float": ("{float}", "{float}"),
-    "bool": ("{bool}", "{bool}"),
-    "type": ("{rt}.DTypeLike", "{tf}.DType"),
-    "shape": ("{rt}.ShapeLike", "{tf}.TensorShape"),
-    "tensor": ("{rt}.TensorLike", "{rt}.Array"),
-    "func": ("{rt}.FunctionLike", "{str}"),
-}
-# The list inputs of the dataset family that also take a dict or another tf.data structure.
-_STRUCTURES = ("components", "initial_state", "input_datasets", "padded_shapes", "padding_values")
 
 
 def model_package(ops: Sequence[OpDef], registry: Registry, out: Path) -> model.Package:
@@ -56,7 +43,7 @@ def model_op(op: OpDef, library: str = "") -> model.Op:
     inputs = tuple(_input(op, index, members, use) for index in range(len(op.input_arg)))
     outputs = tuple(_output(op, index, members, use) for index in range(len(op.output_arg)))
     attrs = tuple(_attr(op, attr, members, use) for attr in op.attr)
-    required = {attr.name for attr in op.attr if facts.is_required(op, attr)}
+    required = {attr.name for attr in op.attr if records.is_required(op, attr)}
     options = {
         "stateful": "True" if op.is_stateful else "",
         "result": names.outputs if several else "",
@@ -101,9 +88,9 @@ def _input(op: OpDef, index: int, members: naming.MemberNames, use: Imports) -> 
     arg = op.input_arg[index]
     is_list, parameter = values.is_list_arg(arg), members.parameters[arg.name]
     accepts = "{Sequence}[{rt}.TensorLike]" if is_list else "{rt}.TensorLike"
-    if is_list and arg.name in _STRUCTURES and in_dataset_family(op):
+    if is_list and records.takes_structure(op, arg):
         accepts = "{rt}.Components"
-    is_optional = all(facts.takes_captures(op, later) for later in op.input_arg[index:])
+    is_optional = all(records.takes_captures(op, later) for later in op.input_arg[index:])
     return model.Arg(
         name=arg.name,
         position=index,
@@ -113,7 +100,7 @@ def _input(op: OpDef, index: int, members: naming.MemberNames, use: Imports) -> 
         accessor=members.accessors[arg.name],
         returns=_spell("{list}[{rt}.Input]" if is_list else "{rt}.Input", use),
         getter="_inputs" if is_list else "_input",
-        spec=_arg_spec(arg, facts.takes_captures(op, arg)),
+        spec=_arg_spec(arg, records.takes_captures(op, arg)),
         facts=facts.arg_facts(op, arg),
         description=arg.description.strip(),
     )
@@ -138,19 +125,19 @@ def _output(op: OpDef, index: int, members: naming.MemberNames, use: Imports) ->
     )
 
 
-def _arg_spec(arg: Any, takes_captures: bool) -> tuple[str, ...]:
+def _arg_spec(arg: ArgDef, takes_captures: bool) -> tuple[str, ...]:
     fields = ("type_attr", "number_attr", "type_list_attr", "is_ref")
     options = {field: getattr(arg, field) for field in fields} | {"takes_captures": takes_captures}
     dtype = [literal(dtype_name(arg.type))] if arg.type else []
     return (literal(arg.name), *dtype, *(f"{k}={literal(v)}" for k, v in options.items() if v))
 
 
-def _attr(op: OpDef, attr: Any, members: naming.MemberNames, use: Imports) -> model.Attr:
+def _attr(op: OpDef, attr: AttrDef, members: naming.MemberNames, use: Imports) -> model.Attr:
     kind, allowed = values.item_kind(attr), values.allowed(attr)
     if allowed and kind != "type" and not any(isinstance(item, bytes) for item in allowed):
         accepts = holds = use("Literal") + literal(allowed)
     else:
-        accepts, holds = (_spell(pattern, use) for pattern in _ATTR_TYPES[kind])
+        accepts, holds = _spell(KINDS[kind].accepts, use), _spell(KINDS[kind].holds, use)
     if values.is_list(attr):
         # A str is a sequence of str, so that type would let a lone string through.
         container = f"{use('rt')}.ListOf" if kind == "string" else use("Sequence")
@@ -166,7 +153,7 @@ def _attr(op: OpDef, attr: Any, members: naming.MemberNames, use: Imports) -> mo
     if setter != attr.name:
         options["setter"] = setter
     keywords = (f"{key}={literal(value, lambda: use('float'))}" for key, value in options.items())
-    optional = "" if facts.is_required(op, attr) else " | None = None"
+    optional = "" if records.is_required(op, attr) else " | None = None"
     return model.Attr(
         name=attr.name,
         setter=setter,

@@ -2,53 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
 from ..sources import values
-from ..sources.schema import OpDef, dtype_name
-from ..sources.selection import in_dataset_family
+from ..sources.schema import ArgDef, AttrDef, OpDef, dtype_name
 from .escape import literal
-
-_NOUNS = {
-    "string": ("A string", "strings"),
-    "int": ("An int", "ints"),
-    "float": ("A float", "floats"),
-    "bool": ("A bool", "bools"),
-    "type": ("A dtype", "dtypes"),
-    "shape": ("A shape", "shapes"),
-    "tensor": ("A constant tensor", "constant tensors"),
-    "func": ("A function", "functions"),
-}
-_CAPTURE_LIST = re.compile(r"other_arg(ument)?s$|^captured_(inputs|tensors)$")
-_CONTROL_FLOW = re.compile(r"(Stateless)?(If|Case)|(Stateful)?PartitionedCall")
+from .records import is_required, may_be_inferred, takes_captures
 
 
-def takes_captures(op: OpDef, arg: Any) -> bool:
-    """Whether the input is where a function's captured tensors go."""
-    has_function = any(values.item_kind(attr) == "func" for attr in op.attr)
-    return bool(has_function and arg.type_list_attr and _CAPTURE_LIST.search(arg.name))
-
-
-def may_be_inferred(op: OpDef, attr: Any) -> bool:
-    """Whether the runtime can work the attr out from the op's inputs and functions."""
-    if attr.name == "Tout":
-        return bool(_CONTROL_FLOW.fullmatch(op.name))
-    has_sources = op.input_arg or any(other.type == "func" for other in op.attr)
-    names = ("output_types", "output_shapes", "other_arguments_lengths")
-    return bool(attr.name in names and has_sources and in_dataset_family(op))
-
-
-def is_required(op: OpDef, attr: Any) -> bool:
-    return not (
-        values.has_default(attr)
-        or attr.name in values.inferred_attrs(op)
-        or may_be_inferred(op, attr)
-    )
-
-
-def attr_facts(op: OpDef, attr: Any) -> str:
-    one, many = _NOUNS[values.item_kind(attr)]
+def attr_facts(op: OpDef, attr: AttrDef) -> str:
+    one, many = values.kind(attr).noun, values.kind(attr).plural
     least = values.minimum(attr)
     if values.is_list(attr):
         text = f"A list of {'' if least is None else f'{least} or more '}{many}"
@@ -66,7 +29,7 @@ def attr_facts(op: OpDef, attr: Any) -> str:
     return text + (". Required." if is_required(op, attr) else ".")
 
 
-def show_value(attr: Any, value: Any) -> str:
+def show_value(attr: AttrDef, value: Any) -> str:
     kind = values.item_kind(attr)
     if isinstance(value, list) and kind in ("type", "tensor"):
         return f"[{', '.join(show_value(attr, item) for item in value)}]"
@@ -75,7 +38,7 @@ def show_value(attr: Any, value: Any) -> str:
     return str(value) if kind == "type" else literal(value)
 
 
-def arg_facts(op: OpDef, arg: Any) -> str:
+def arg_facts(op: OpDef, arg: ArgDef) -> str:
     tensor = "mutable tensor" if arg.is_ref else "tensor"
     if arg.type_list_attr:
         if takes_captures(op, arg):

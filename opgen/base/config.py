@@ -14,6 +14,8 @@ import tomli
 from .errors import OpgenError, near
 
 DEFAULT_OUT = "generated/tfops"
+GENERATOR = Path(__file__).parents[1]  # The folder of all of opgen's code.
+RUNTIME = GENERATOR / "runtime"
 _TYPES: dict[str, type] = {
     "out": str,
     "include": list,

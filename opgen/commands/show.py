@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from ..api import facts, model
+from ..api import model, records
 from ..api.build_model import model_op
 from ..api.escape import literal
 from ..api.naming import op_names
@@ -14,20 +14,9 @@ from ..base.config import Settings
 from ..base.errors import OpgenError, near, printable
 from ..sources import values
 from ..sources.registry import load_registry
-from ..sources.schema import OpDef
+from ..sources.schema import AttrDef, OpDef
 from ..sources.selection import matching
 from .pipeline import described
-
-_SAMPLES = {
-    "string": '"..."',
-    "int": "1",
-    "float": "1.0",
-    "bool": "True",
-    "type": "tf.float32",
-    "shape": "[]",
-    "tensor": "[1.0]",
-    "func": "function",
-}
 
 
 def show(settings: Settings, name: str) -> None:
@@ -66,7 +55,7 @@ def _section(title: str, entries: list[tuple[str, Any]]) -> str:
 
 def _usage(opdef: OpDef, op: model.Op, package: str) -> list[str]:
     pairs = zip(opdef.attr, op.attrs, strict=True)
-    required = [(attr, _sample(raw)) for raw, attr in pairs if facts.is_required(opdef, raw)]
+    required = [(attr, _sample(raw)) for raw, attr in pairs if records.is_required(opdef, raw)]
     setters = "".join(f".{attr.setter}({value})" for attr, value in required)
     keywords = [f"{attr.parameter}={value}" for attr, value in required]
     inputs = [arg.parameter for arg in op.inputs if not arg.declaration.endswith(" = ()")]
@@ -78,9 +67,9 @@ def _usage(opdef: OpDef, op: model.Op, package: str) -> list[str]:
     ]
 
 
-def _sample(attr: Any) -> str:
+def _sample(attr: AttrDef) -> str:
     kind, least = values.item_kind(attr), values.minimum(attr)
-    item = _SAMPLES[kind]
+    item = values.kind(attr).sample
     if allowed := values.allowed(attr):
         item = f"tf.{allowed[0]}" if kind == "type" else literal(allowed[0])
     if values.is_list(attr):

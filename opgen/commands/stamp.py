@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import hashlib
-from pathlib import Path
 
 from ..base import cache
-from ..base.config import Settings, builtin_templates
+from ..base.config import GENERATOR, Settings, builtin_templates
 from ..package.compare import Folder
 from ..package.manifest import Manifest
 from ..sources import installed
@@ -25,7 +24,8 @@ class Stamp:
             libraries = installed.libraries_fingerprint(settings.libraries)
             source = installed.locate(settings.python).fingerprint + libraries
         folders = [
-            (Path(__file__).parents[1], "*.py"),
+            (GENERATOR, "*.py"),
+            (GENERATOR, "*.binpb"),
             (builtin_templates(), "*.j2"),
             (settings.templates, "*"),
             (settings.api_defs, "*.pbtxt"),

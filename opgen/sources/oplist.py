@@ -5,16 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from google.protobuf import text_format
-from google.protobuf.message import DecodeError
+from google.protobuf.message import DecodeError, Message
 
 from ..base.errors import OpgenError, listing, printable
 from .files import read_limited
 from .schema import OpDef, OpList, RawOpList
 from .validate import find_faults
 
+_Parsed = TypeVar("_Parsed", bound=Message)
 MAX_OPS = 50_000
 TEXT_SUFFIXES = (".pbtxt", ".txtpb", ".textproto", ".txt")
 BINARY_SUFFIXES = (".pb", ".binpb", ".bin")
@@ -44,7 +45,7 @@ def read_oplist(path: Path) -> list[OpDef]:
     return ops
 
 
-def public_ops(oplist: Any) -> list[OpDef]:
+def public_ops(oplist: OpList) -> list[OpDef]:
     oplist.DiscardUnknownFields()
     return sorted((op for op in oplist.op if not op.name.startswith("_")), key=lambda op: op.name)
 
@@ -58,7 +59,7 @@ def serialize(ops: Iterable[OpDef], path: Path) -> bytes:
     if path.suffix.lower() in TEXT_SUFFIXES:
         return to_text(ops).encode()
     if path.suffix.lower() in BINARY_SUFFIXES:
-        return bytes(OpList(op=ops).SerializeToString(deterministic=True))
+        return OpList(op=ops).SerializeToString(deterministic=True)
     raise OpgenError(
         f"The suffix of {path} does not tell the format. Use {', '.join(TEXT_SUFFIXES)} for "
         f"text, or {', '.join(BINARY_SUFFIXES)} for binary."
@@ -75,7 +76,7 @@ def decode(data: bytes, path: Path) -> str:
         ) from None
 
 
-def parse_text(text: str, message: Any, path: Path, *, partial: bool = False) -> Any:
+def parse_text(text: str, message: _Parsed, path: Path, *, partial: bool = False) -> _Parsed:
     """Parses protobuf text. With `partial`, fields that `message` lacks are passed over."""
     try:
         return text_format.Parse(text, message, allow_unknown_field=partial)
@@ -91,7 +92,7 @@ def parse_text(text: str, message: Any, path: Path, *, partial: bool = False) ->
         raise OpgenError(f"{path} nests messages too deeply. Check what it holds.") from None
 
 
-def _parse_text(text: str, path: Path) -> Any:
+def _parse_text(text: str, path: Path) -> OpList:
     if re.match(r"\s*<", text):
         raise OpgenError(f"{path}, line 1: this is HTML or XML. Download the raw OpList file.")
     if text.startswith("version https://git-lfs"):
@@ -101,7 +102,7 @@ def _parse_text(text: str, path: Path) -> Any:
     return parse_text(text, OpList(), path)
 
 
-def _parse_binary(data: bytes, path: Path) -> Any:
+def _parse_binary(data: bytes, path: Path) -> OpList:
     try:
         _check_count(len(RawOpList.FromString(data).op), path)
         return OpList.FromString(data)

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from ..base.errors import OpgenError
 from . import probe
 from .files import read_limited
 from .oplist import decode, parse_text
-from .schema import ApiDefs, OpDef, OpList
+from .schema import ApiDef, ApiDefs, ArgDef, AttrDef, OpDef, OpList
+from .values import members
 
 _PLACEHOLDER = re.compile(r"\s*(TODO\b[^\n]*|Documentation for \w+\.?)\s*")
 _HEREDOC = re.compile(r"^([^\n\"#]*:)[ \t]*<<(\w+)[ \t]*\n(.*?)\n?^\2", re.DOTALL | re.MULTILINE)
@@ -21,13 +21,13 @@ def without_prose(ops: Sequence[OpDef]) -> list[OpDef]:
     copies = list(OpList(op=ops).op)
     for op in copies:
         op.summary = ""
-        for item in (op, *_members(op)):
+        for item in _described(op):
             item.description = ""
     return copies
 
 
 def has_prose(op: OpDef) -> bool:
-    return bool(op.summary) or any(item.description for item in (op, *_members(op)))
+    return bool(op.summary) or any(item.description for item in _described(op))
 
 
 def with_prose(
@@ -51,13 +51,13 @@ def with_prose(
     return list(copies.values())
 
 
-def _members(op: OpDef) -> tuple[Any, ...]:
-    return (*op.input_arg, *op.output_arg, *op.attr)
+def _described(op: OpDef) -> list[OpDef | ArgDef | AttrDef]:
+    return [op, *members(op)]
 
 
 def _drop_placeholders(ops: Mapping[str, OpDef]) -> None:
     for op in ops.values():
-        for item, field in ((op, "summary"), *((i, "description") for i in (op, *_members(op)))):
+        for item, field in ((op, "summary"), *((i, "description") for i in _described(op))):
             if _PLACEHOLDER.fullmatch(getattr(item, field)):
                 setattr(item, field, "")
 
@@ -65,7 +65,8 @@ def _drop_placeholders(ops: Mapping[str, OpDef]) -> None:
 def _add_from_wrapper(wrapper: probe.Wrapper, op: OpDef) -> None:
     if not (op.summary or op.description):
         op.summary, op.description = wrapper.summary, wrapper.description
-    for item in (*op.input_arg, *op.attr):
+    items: list[ArgDef | AttrDef] = [*op.input_arg, *op.attr]
+    for item in items:
         text = wrapper.arguments.get(item.name) or wrapper.arguments.get(f"{item.name}_")
         if text and not item.description and item.name != "name":
             item.description = text
@@ -80,12 +81,13 @@ def _add_from_api_defs(file: Path, ops: Mapping[str, OpDef], warn: Callable[[str
         op.summary = api.summary or op.summary
         parts = (api.description_prefix, api.description or op.description, api.description_suffix)
         op.description = "\n".join(filter(None, parts))
-        members = {item.name: item for item in _members(op)}
-        for entry in (*api.in_arg, *api.out_arg, *api.attr):
-            if entry.name not in members:
+        named = {item.name: item for item in members(op)}
+        entries: list[ApiDef.Arg | ApiDef.Attr] = [*api.in_arg, *api.out_arg, *api.attr]
+        for entry in entries:
+            if entry.name not in named:
                 warn(f"{file} describes {entry.name!r}, which {op.name} does not have.")
             elif entry.description:
-                members[entry.name].description = entry.description
+                named[entry.name].description = entry.description
 
 
 def _as_string(heredoc: re.Match[str]) -> str:

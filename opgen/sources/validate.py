@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from . import values
-from .schema import OpDef
+from .kinds import KINDS
+from .schema import ArgDef, AttrDef, AttrValue, OpDef
 
 _OP_NAME = re.compile(r"[A-Z][A-Za-z0-9_]*(>[A-Z][A-Za-z0-9_]*)*")
 _MEMBER_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
@@ -26,7 +26,7 @@ def find_faults(ops: Sequence[OpDef]) -> list[tuple[str, str]]:
 def _faults(op: OpDef) -> Iterator[str]:
     if not _OP_NAME.fullmatch(op.name) or len(op.name) > _LONGEST_NAME:
         yield f"is not a valid op name: a capital, then up to {_LONGEST_NAME} letters and digits"
-    names = Counter(item.name for item in (*op.input_arg, *op.output_arg, *op.attr))
+    names = Counter(item.name for item in values.members(op))
     for name, count in names.items():
         if not _MEMBER_NAME.fullmatch(name):
             yield f"has an argument or attr with the invalid name {name!r}"
@@ -39,12 +39,12 @@ def _faults(op: OpDef) -> Iterator[str]:
         yield from (f"argument {arg.name!r} {fault}" for fault in _arg_faults(arg, types))
 
 
-def _attr_faults(attr: Any) -> Iterator[str]:
+def _attr_faults(attr: AttrDef) -> Iterator[str]:
     kind, is_list = values.item_kind(attr), values.is_list(attr)
-    if kind not in values.FIELDS:
+    if kind not in KINDS:
         yield f"has the unknown type {attr.type[:60]!r}"
         return
-    field = values.FIELDS[kind]
+    field = KINDS[kind].field
     if attr.has_minimum and not (is_list or kind == "int"):
         yield f"has a minimum, which a {kind} cannot have"
     if attr.HasField("allowed_values") and not _is_list_of(attr.allowed_values, field):
@@ -57,12 +57,12 @@ def _attr_faults(attr: Any) -> Iterator[str]:
             yield f"has a default that is not of type {attr.type}"
 
 
-def _is_list_of(value: Any, field: str) -> bool:
+def _is_list_of(value: AttrValue, field: str) -> bool:
     filled = {descriptor.name for descriptor, _ in value.list.ListFields()}
     return value.WhichOneof("value") in ("list", None) and filled <= {field}
 
 
-def _arg_faults(arg: Any, types: dict[str, str]) -> Iterator[str]:
+def _arg_faults(arg: ArgDef, types: dict[str, str]) -> Iterator[str]:
     if sum(map(bool, (arg.type, arg.type_attr, arg.type_list_attr))) != 1:
         yield "needs exactly one of type, type_attr and type_list_attr"
     elif arg.number_attr and arg.type_list_attr:

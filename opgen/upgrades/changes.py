@@ -8,7 +8,7 @@ from typing import Any
 
 from ..api import facts
 from ..sources import values
-from ..sources.schema import OpDef, dtype_name
+from ..sources.schema import ArgDef, AttrDef, OpDef, dtype_name
 from . import effects
 from .effects import Test
 
@@ -63,7 +63,7 @@ def _op_changes(old: OpDef, new: OpDef) -> _Found:
 
 
 def _arg_changes(side: str, old: OpDef, new: OpDef) -> _Found:
-    old_args, new_args = getattr(old, f"{side}_arg"), getattr(new, f"{side}_arg")
+    old_args, new_args = (op.input_arg if side == "input" else op.output_arg for op in (old, new))
     before, new_names = {arg.name: arg for arg in old_args}, {arg.name for arg in new_args}
     renamed = {
         now.name: was.name
@@ -93,14 +93,14 @@ def _arg_changes(side: str, old: OpDef, new: OpDef) -> _Found:
         yield message, effects.by_position(list(before).index(moved)) if side == "input" else calls
 
 
-def _type(arg: Any) -> str:
+def _type(arg: ArgDef) -> str:
     text = arg.type_attr or arg.type_list_attr or dtype_name(arg.type)
     if values.is_list_arg(arg):
         text = f"a list of {arg.number_attr + ' ' if arg.number_attr else 'the dtypes '}{text}"
     return f"{text} ref" if arg.is_ref else text
 
 
-def _only_widens(old: Any, new: Any, op: OpDef) -> bool:
+def _only_widens(old: ArgDef, new: ArgDef, op: OpDef) -> bool:
     """Whether a fixed dtype became a type attr that defaults to it."""
     attr = next((attr for attr in op.attr if attr.name == new.type_attr), None)
     if not (old.type and attr and values.has_default(attr)):
@@ -109,7 +109,7 @@ def _only_widens(old: Any, new: Any, op: OpDef) -> bool:
     return same_form and bool(values.default(attr) == dtype_name(old.type))
 
 
-def _attr_changes(old: Any, new: Any, op: OpDef) -> _Found:
+def _attr_changes(old: AttrDef, new: AttrDef, op: OpDef) -> _Found:
     name, label = old.name, f"attr {old.name!r}"
     if old.type != new.type:
         yield f"{label} changed from {old.type} to {new.type}", effects.mentions(name)
@@ -141,9 +141,9 @@ def _attr_changes(old: Any, new: Any, op: OpDef) -> _Found:
         yield f"{label} minimum {'removed' if floor is None else f'lowered to {floor}'}", None
 
 
-def _default(attr: Any) -> str:
+def _default(attr: AttrDef) -> str:
     return facts.show_value(attr, values.default(attr))
 
 
-def _list(attr: Any, items: list[Any], but: Sequence[Any] = ()) -> str:
+def _list(attr: AttrDef, items: list[Any], but: Sequence[Any] = ()) -> str:
     return ", ".join(facts.show_value(attr, item) for item in items if item not in but)

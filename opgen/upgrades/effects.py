@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 from ..sources import values
+from ..sources.schema import AttrDef
 from .usage import Access, Usage
 
 Test = Callable[[Usage], "bool | None"]
@@ -72,7 +72,7 @@ def leaves_unset(attr: str, is_inferred: bool = False) -> Test:
     return test
 
 
-def sets_invalid(attr: Any, is_inferred: bool) -> Test:
+def sets_invalid(attr: AttrDef, is_inferred: bool) -> Test:
     allowed, least = values.allowed(attr), values.minimum(attr)
 
     def test(usage: Usage) -> bool | None:

@@ -21,6 +21,7 @@ from opgen.api import escape, naming
 from opgen.api.build_model import model_package
 from opgen.emit.render import Renderer
 from opgen.sources import values
+from opgen.sources.kinds import KINDS
 from opgen.sources.registry import Registry
 from opgen.sources.schema import OpList
 from opgen.sources.validate import find_faults
@@ -109,7 +110,7 @@ def opdefs(draw):
             member.type, member.number_attr = 3, draw(st.sampled_from(["", *counts]))
             continue
         kind, is_list = draw(st.sampled_from(sorted(DEFAULTS))), draw(st.booleans())
-        member.type, field = f"list({kind})" if is_list else kind, values.FIELDS[kind]
+        member.type, field = f"list({kind})" if is_list else kind, KINDS[kind].field
         value = draw(DEFAULTS[kind])
         holder = type(member.default_value)
         if draw(st.booleans()):

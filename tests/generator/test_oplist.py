@@ -5,8 +5,11 @@ import warnings
 from pathlib import Path
 
 import pytest
+import tensorflow as tf
+from dump_schema import FOLDER, descriptor_set
+from google.protobuf.descriptor_pb2 import FileDescriptorSet
 from specs import arg, attr, dataset, default, op
-from support import OPLISTS, import_generated, needs_data, tree, write
+from support import OPLISTS, ROOT, TF_VERSION, import_generated, needs_data, tree, write
 
 from opgen.sources import schema
 from opgen.sources.oplist import read_oplist
@@ -15,30 +18,29 @@ TEXT = dataset("ADataset", attr("s", "string", default('s: "é"'))) + dataset("B
 PUBLIC = OPLISTS / "public"
 
 
-def test_the_schema_agrees_with_tensorflows():
-    import tensorflow as tf
-    from tensorflow.core.framework import api_def_pb2, op_def_pb2, types_pb2
-
-    def compare(ours, theirs, whole, seen):
-        if theirs.full_name in seen:
-            return
-        seen.add(theirs.full_name)
-        for field in theirs.fields:
-            mine = ours.fields_by_name.get(field.name)
-            if mine is None:
-                assert not whole or field.name in ("resource_handle_val", "variant_val")
-                continue
-            assert (mine.number, mine.type) == (field.number, field.type)
-            if field.enum_type:
-                known = {value.name: value.number for value in mine.enum_type.values}
-                assert all(known[value.name] == value.number for value in field.enum_type.values)
-            if field.message_type:
-                compare(mine.message_type, field.message_type, whole, seen)
-
-    compare(schema.OpList.DESCRIPTOR, op_def_pb2.OpList.DESCRIPTOR, True, set())
-    compare(schema.ApiDefs.DESCRIPTOR, api_def_pb2.ApiDefs.DESCRIPTOR, False, set())
-    for number in filter(lambda n: 0 < n < 100, types_pb2.DataType.values()):
+def test_the_schema_has_all_of_tensorflows():
+    ours, theirs = (
+        {
+            (kind.name, str(part))
+            for kind in (*file.message_type, *file.enum_type)
+            for part in parts(kind)
+        }
+        for file in (
+            FileDescriptorSet.FromString((FOLDER / "schema.binpb").read_bytes()).file[0],
+            descriptor_set().file[0],
+        )
+    )
+    is_pinned = f"tensorflow=={TF_VERSION}\n" in (ROOT / "constraints.txt").read_text()
+    assert ours == theirs if is_pinned else ours >= theirs, "run make schema"
+    for number in filter(None, schema.DTYPES if is_pinned else range(24)):
         assert schema.dtype_name(number) == tf.as_dtype(number).name
+
+
+def parts(kind):
+    if hasattr(kind, "value"):
+        return [(value.name, value.number) for value in kind.value]
+    fields = [(f.name, f.number, f.type, f.type_name, f.label) for f in kind.field]
+    return fields + [(inner.name, part) for inner in kind.nested_type for part in parts(inner)]
 
 
 @pytest.mark.parametrize(
@@ -78,7 +80,7 @@ def test_snapshots_round_trip_as_text_and_binary(cli):
         (TEXT.encode("utf-16"), "not UTF-8"),
         (
             b'op { name: "A" }\nop { nam: "B" }',
-            'line 2: Message type "OpDef" has no field named "nam"',
+            'line 2: Message type "tensorflow.OpDef" has no field named "nam"',
         ),
         (b"op { attr { default_value " + b"{ func { attr { value " * 2000, "bad.txt"),
         (b"op { }" * 50_001, "the limit is 50,000"),

@@ -103,7 +103,11 @@ class ExperimentalChooseFastestDataset(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, input_datasets: rt.Components, scope: rt.Scope | None = None) -> tf.Operation:
+    def build(
+        self,
+        input_datasets: Sequence[rt.TensorLike],
+        scope: rt.Scope | None = None,
+    ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation.
 
         Args:
@@ -114,7 +118,7 @@ class ExperimentalChooseFastestDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_datasets: rt.Components,
+        input_datasets: Sequence[rt.TensorLike],
         scope: rt.Scope | None = None,
     ) -> ExperimentalChooseFastestDatasetInst:
         """Adds the op to a graph, and returns a typed view of it.
@@ -135,7 +139,7 @@ class EagerExperimentalChooseFastestDataset(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.Context, input_datasets: rt.Components) -> tf.Tensor:
+    def call(self, ctx: rt.Context, input_datasets: Sequence[rt.TensorLike]) -> tf.Tensor:
         """Runs the op.
 
         Args:
@@ -149,7 +153,7 @@ class EagerExperimentalChooseFastestDataset(_Setters, rt.EagerBuilder):
 
 
 def experimental_choose_fastest_dataset(
-    input_datasets: rt.Components,
+    input_datasets: Sequence[rt.TensorLike],
     *,
     num_experiments: int,
     N: int | None = None,
@@ -175,7 +179,7 @@ def experimental_choose_fastest_dataset(
 
 
 def eager_experimental_choose_fastest_dataset(
-    input_datasets: rt.Components,
+    input_datasets: Sequence[rt.TensorLike],
     *,
     num_experiments: int,
     N: int | None = None,

@@ -65,14 +65,14 @@ class _Setters(rt.Builder):
     def output_types(self, value: Sequence[rt.DTypeLike]) -> Self:
         """Sets `output_types`.
 
-        A list of 1 or more dtypes. Inferred where the inputs determine it.
+        A list of 1 or more dtypes. Required.
         """
         return self._with("output_types", value)
 
     def output_shapes(self, value: Sequence[rt.ShapeLike]) -> Self:
         """Sets `output_shapes`.
 
-        A list of 1 or more shapes. Inferred where the inputs determine it.
+        A list of 1 or more shapes. Required.
         """
         return self._with("output_shapes", value)
 
@@ -133,8 +133,8 @@ class EagerFilterByLastComponentDataset(_Setters, rt.EagerBuilder):
 def filter_by_last_component_dataset(
     input_dataset: rt.TensorLike,
     *,
-    output_types: Sequence[rt.DTypeLike] | None = None,
-    output_shapes: Sequence[rt.ShapeLike] | None = None,
+    output_types: Sequence[rt.DTypeLike],
+    output_shapes: Sequence[rt.ShapeLike],
     scope: rt.Scope | None = None,
 ) -> FilterByLastComponentDatasetInst:
     """Adds the op `FilterByLastComponentDataset` to a graph.
@@ -143,8 +143,8 @@ def filter_by_last_component_dataset(
 
     Args:
         input_dataset: A dataset, or a dataset's handle.
-        output_types: A list of 1 or more dtypes. Inferred where the inputs determine it.
-        output_shapes: A list of 1 or more shapes. Inferred where the inputs determine it.
+        output_types: A list of 1 or more dtypes. Required.
+        output_shapes: A list of 1 or more shapes. Required.
         scope: Where the op goes. By default, the graph being built or the inputs'.
     """
     _attrs = _OP.given(output_types, output_shapes)
@@ -155,8 +155,8 @@ def filter_by_last_component_dataset(
 def eager_filter_by_last_component_dataset(
     input_dataset: rt.TensorLike,
     *,
-    output_types: Sequence[rt.DTypeLike] | None = None,
-    output_shapes: Sequence[rt.ShapeLike] | None = None,
+    output_types: Sequence[rt.DTypeLike],
+    output_shapes: Sequence[rt.ShapeLike],
     ctx: rt.Context | None = None,
 ) -> tf.Tensor:
     """Runs `FilterByLastComponentDataset` eagerly.
@@ -165,8 +165,8 @@ def eager_filter_by_last_component_dataset(
 
     Args:
         input_dataset: A dataset, or a dataset's handle.
-        output_types: A list of 1 or more dtypes. Inferred where the inputs determine it.
-        output_shapes: A list of 1 or more shapes. Inferred where the inputs determine it.
+        output_types: A list of 1 or more dtypes. Required.
+        output_shapes: A list of 1 or more shapes. Required.
         ctx: The context to run it in. By default, one that the package shares.
 
     Returns:

@@ -80,14 +80,14 @@ class _Setters(rt.Builder):
     def output_types(self, value: Sequence[rt.DTypeLike]) -> Self:
         """Sets `output_types`.
 
-        A list of 1 or more dtypes. Inferred where the inputs determine it.
+        A list of 1 or more dtypes. Required.
         """
         return self._with("output_types", value)
 
     def output_shapes(self, value: Sequence[rt.ShapeLike]) -> Self:
         """Sets `output_shapes`.
 
-        A list of 1 or more shapes. Inferred where the inputs determine it.
+        A list of 1 or more shapes. Required.
         """
         return self._with("output_shapes", value)
 
@@ -191,9 +191,9 @@ def load_dataset(
     path: rt.TensorLike,
     reader_func_other_args: Sequence[rt.TensorLike] = (),
     *,
+    output_types: Sequence[rt.DTypeLike],
+    output_shapes: Sequence[rt.ShapeLike],
     reader_func: rt.FunctionLike,
-    output_types: Sequence[rt.DTypeLike] | None = None,
-    output_shapes: Sequence[rt.ShapeLike] | None = None,
     compression: str | bytes | None = None,
     Treader_func_args: Sequence[rt.DTypeLike] | None = None,
     scope: rt.Scope | None = None,
@@ -208,9 +208,9 @@ def load_dataset(
         path: A tensor of dtype string.
         reader_func_other_args: Further arguments for the function. What it captures is
             appended.
+        output_types: A list of 1 or more dtypes. Required.
+        output_shapes: A list of 1 or more shapes. Required.
         reader_func: A function. Required.
-        output_types: A list of 1 or more dtypes. Inferred where the inputs determine it.
-        output_shapes: A list of 1 or more shapes. Inferred where the inputs determine it.
         compression: A string. Default: "".
         Treader_func_args: A list of dtypes. Inferred from `reader_func_other_args`.
         scope: Where the op goes. By default, the graph being built or the inputs'.
@@ -224,9 +224,9 @@ def eager_load_dataset(
     path: rt.TensorLike,
     reader_func_other_args: Sequence[rt.TensorLike] = (),
     *,
+    output_types: Sequence[rt.DTypeLike],
+    output_shapes: Sequence[rt.ShapeLike],
     reader_func: rt.FunctionLike,
-    output_types: Sequence[rt.DTypeLike] | None = None,
-    output_shapes: Sequence[rt.ShapeLike] | None = None,
     compression: str | bytes | None = None,
     Treader_func_args: Sequence[rt.DTypeLike] | None = None,
     ctx: rt.Context | None = None,
@@ -241,9 +241,9 @@ def eager_load_dataset(
         path: A tensor of dtype string.
         reader_func_other_args: Further arguments for the function. What it captures is
             appended.
+        output_types: A list of 1 or more dtypes. Required.
+        output_shapes: A list of 1 or more shapes. Required.
         reader_func: A function. Required.
-        output_types: A list of 1 or more dtypes. Inferred where the inputs determine it.
-        output_shapes: A list of 1 or more shapes. Inferred where the inputs determine it.
         compression: A string. Default: "".
         Treader_func_args: A list of dtypes. Inferred from `reader_func_other_args`.
         ctx: The context to run it in. By default, one that the package shares.

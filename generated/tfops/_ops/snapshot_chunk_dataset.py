@@ -67,14 +67,14 @@ class _Setters(rt.Builder):
     def output_types(self, value: Sequence[rt.DTypeLike]) -> Self:
         """Sets `output_types`.
 
-        A list of 1 or more dtypes. Inferred where the inputs determine it.
+        A list of 1 or more dtypes. Required.
         """
         return self._with("output_types", value)
 
     def output_shapes(self, value: Sequence[rt.ShapeLike]) -> Self:
         """Sets `output_shapes`.
 
-        A list of 1 or more shapes. Inferred where the inputs determine it.
+        A list of 1 or more shapes. Required.
         """
         return self._with("output_shapes", value)
 
@@ -142,8 +142,8 @@ class EagerSnapshotChunkDataset(_Setters, rt.EagerBuilder):
 def snapshot_chunk_dataset(
     chunk_file: rt.TensorLike,
     *,
-    output_types: Sequence[rt.DTypeLike] | None = None,
-    output_shapes: Sequence[rt.ShapeLike] | None = None,
+    output_types: Sequence[rt.DTypeLike],
+    output_shapes: Sequence[rt.ShapeLike],
     compression: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> SnapshotChunkDatasetInst:
@@ -153,8 +153,8 @@ def snapshot_chunk_dataset(
 
     Args:
         chunk_file: A tensor of dtype string.
-        output_types: A list of 1 or more dtypes. Inferred where the inputs determine it.
-        output_shapes: A list of 1 or more shapes. Inferred where the inputs determine it.
+        output_types: A list of 1 or more dtypes. Required.
+        output_shapes: A list of 1 or more shapes. Required.
         compression: A string. Default: "".
         scope: Where the op goes. By default, the graph being built or the inputs'.
     """
@@ -166,8 +166,8 @@ def snapshot_chunk_dataset(
 def eager_snapshot_chunk_dataset(
     chunk_file: rt.TensorLike,
     *,
-    output_types: Sequence[rt.DTypeLike] | None = None,
-    output_shapes: Sequence[rt.ShapeLike] | None = None,
+    output_types: Sequence[rt.DTypeLike],
+    output_shapes: Sequence[rt.ShapeLike],
     compression: str | bytes | None = None,
     ctx: rt.Context | None = None,
 ) -> tf.Tensor:
@@ -177,8 +177,8 @@ def eager_snapshot_chunk_dataset(
 
     Args:
         chunk_file: A tensor of dtype string.
-        output_types: A list of 1 or more dtypes. Inferred where the inputs determine it.
-        output_shapes: A list of 1 or more shapes. Inferred where the inputs determine it.
+        output_types: A list of 1 or more dtypes. Required.
+        output_shapes: A list of 1 or more shapes. Required.
         compression: A string. Default: "".
         ctx: The context to run it in. By default, one that the package shares.
 

@@ -77,14 +77,14 @@ class _Setters(rt.Builder):
     def output_types(self, value: Sequence[rt.DTypeLike]) -> Self:
         """Sets `output_types`.
 
-        A list of 1 or more dtypes. Inferred where the inputs determine it.
+        A list of 1 or more dtypes. Required.
         """
         return self._with("output_types", value)
 
     def output_shapes(self, value: Sequence[rt.ShapeLike]) -> Self:
         """Sets `output_shapes`.
 
-        A list of 1 or more shapes. Inferred where the inputs determine it.
+        A list of 1 or more shapes. Required.
         """
         return self._with("output_shapes", value)
 
@@ -174,9 +174,9 @@ def snapshot_dataset_reader(
     shard_dir: rt.TensorLike,
     start_index: rt.TensorLike,
     *,
+    output_types: Sequence[rt.DTypeLike],
+    output_shapes: Sequence[rt.ShapeLike],
     version: int,
-    output_types: Sequence[rt.DTypeLike] | None = None,
-    output_shapes: Sequence[rt.ShapeLike] | None = None,
     compression: str | bytes | None = None,
     scope: rt.Scope | None = None,
 ) -> SnapshotDatasetReaderInst:
@@ -187,9 +187,9 @@ def snapshot_dataset_reader(
     Args:
         shard_dir: A tensor of dtype string.
         start_index: A tensor of dtype int64.
+        output_types: A list of 1 or more dtypes. Required.
+        output_shapes: A list of 1 or more shapes. Required.
         version: An int. Required.
-        output_types: A list of 1 or more dtypes. Inferred where the inputs determine it.
-        output_shapes: A list of 1 or more shapes. Inferred where the inputs determine it.
         compression: A string. Default: "".
         scope: Where the op goes. By default, the graph being built or the inputs'.
     """
@@ -202,9 +202,9 @@ def eager_snapshot_dataset_reader(
     shard_dir: rt.TensorLike,
     start_index: rt.TensorLike,
     *,
+    output_types: Sequence[rt.DTypeLike],
+    output_shapes: Sequence[rt.ShapeLike],
     version: int,
-    output_types: Sequence[rt.DTypeLike] | None = None,
-    output_shapes: Sequence[rt.ShapeLike] | None = None,
     compression: str | bytes | None = None,
     ctx: rt.Context | None = None,
 ) -> tf.Tensor:
@@ -215,9 +215,9 @@ def eager_snapshot_dataset_reader(
     Args:
         shard_dir: A tensor of dtype string.
         start_index: A tensor of dtype int64.
+        output_types: A list of 1 or more dtypes. Required.
+        output_shapes: A list of 1 or more shapes. Required.
         version: An int. Required.
-        output_types: A list of 1 or more dtypes. Inferred where the inputs determine it.
-        output_shapes: A list of 1 or more shapes. Inferred where the inputs determine it.
         compression: A string. Default: "".
         ctx: The context to run it in. By default, one that the package shares.
 

@@ -82,7 +82,7 @@ class _Setters(rt.Builder):
     def output_types(self, value: Sequence[rt.DTypeLike]) -> Self:
         """Sets `output_types`.
 
-        A list of 1 or more dtypes. Inferred where the inputs determine it.
+        A list of 1 or more dtypes. Required.
         """
         return self._with("output_types", value)
 
@@ -182,7 +182,7 @@ def sql_dataset(
     data_source_name: rt.TensorLike,
     query: rt.TensorLike,
     *,
-    output_types: Sequence[rt.DTypeLike] | None = None,
+    output_types: Sequence[rt.DTypeLike],
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     scope: rt.Scope | None = None,
 ) -> SqlDatasetInst:
@@ -196,7 +196,7 @@ def sql_dataset(
         driver_name: A tensor of dtype string.
         data_source_name: A tensor of dtype string.
         query: A tensor of dtype string.
-        output_types: A list of 1 or more dtypes. Inferred where the inputs determine it.
+        output_types: A list of 1 or more dtypes. Required.
         output_shapes: A list of 1 or more shapes. Inferred where the inputs determine it.
         scope: Where the op goes. By default, the graph being built or the inputs'.
     """
@@ -210,7 +210,7 @@ def eager_sql_dataset(
     data_source_name: rt.TensorLike,
     query: rt.TensorLike,
     *,
-    output_types: Sequence[rt.DTypeLike] | None = None,
+    output_types: Sequence[rt.DTypeLike],
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.Context | None = None,
 ) -> tf.Tensor:
@@ -224,7 +224,7 @@ def eager_sql_dataset(
         driver_name: A tensor of dtype string.
         data_source_name: A tensor of dtype string.
         query: A tensor of dtype string.
-        output_types: A list of 1 or more dtypes. Inferred where the inputs determine it.
+        output_types: A list of 1 or more dtypes. Required.
         output_shapes: A list of 1 or more shapes. Inferred where the inputs determine it.
         ctx: The context to run it in. By default, one that the package shares.
 

@@ -122,7 +122,7 @@ class WeightedFlatMapDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_datasets: rt.Components,
+        input_datasets: Sequence[rt.TensorLike],
         weights: Sequence[rt.TensorLike],
         scope: rt.Scope | None = None,
     ) -> tf.Operation:
@@ -137,7 +137,7 @@ class WeightedFlatMapDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_datasets: rt.Components,
+        input_datasets: Sequence[rt.TensorLike],
         weights: Sequence[rt.TensorLike],
         scope: rt.Scope | None = None,
     ) -> WeightedFlatMapDatasetInst:
@@ -163,7 +163,7 @@ class EagerWeightedFlatMapDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.Context,
-        input_datasets: rt.Components,
+        input_datasets: Sequence[rt.TensorLike],
         weights: Sequence[rt.TensorLike],
     ) -> tf.Tensor:
         """Runs the op.
@@ -180,7 +180,7 @@ class EagerWeightedFlatMapDataset(_Setters, rt.EagerBuilder):
 
 
 def weighted_flat_map_dataset(
-    input_datasets: rt.Components,
+    input_datasets: Sequence[rt.TensorLike],
     weights: Sequence[rt.TensorLike],
     *,
     N: int | None = None,
@@ -210,7 +210,7 @@ def weighted_flat_map_dataset(
 
 
 def eager_weighted_flat_map_dataset(
-    input_datasets: rt.Components,
+    input_datasets: Sequence[rt.TensorLike],
     weights: Sequence[rt.TensorLike],
     *,
     N: int | None = None,

@@ -18,8 +18,9 @@ from ..base.private.data import (
 )
 from ..base.private.tensors import EagerTensor, SymbolicTensor, dims_of
 from ..base.release import Tensor, tf
-from ..elements.element import DATASET, Element, dense, element_of
+from ..elements.element import Element, dense, element_of
 from ..elements.handles import find_tag
+from ..op.records import DATASET
 from ..values.convert import SCALARS, VARIANT
 from ..views.inst import as_tensor
 from .call import Call

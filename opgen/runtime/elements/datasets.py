@@ -11,8 +11,9 @@ from ..base.private.data import flatten
 from ..base.private.graphs import graph_being_built
 from ..base.private.tensors import SymbolicTensor
 from ..base.release import tf as _tf
+from ..op.records import DATASET
 from ..views.inst import as_tensor
-from .element import DATASET, Element, copied, element_of, fits
+from .element import Element, copied, element_of, fits
 from .handles import dataset_element, find_tag, shielded
 
 

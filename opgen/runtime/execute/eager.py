@@ -63,7 +63,7 @@ def _bind_and_run(op: Op[Any], ctx: Context, values: Sequence[Any], held: Held) 
         )
     bound = bind_call(op, held, values, ctx._mode)
     result = None
-    if bound.rule and bound.rule.is_bare:
+    if bound.record and bound.record.bare:
         functions = [each.function for each in bound.bound.values()] if op.functions else ()
         result = run_bare(op.name, bound.inputs, running(op).set_attrs(bound.attrs), functions)
     if result is None:

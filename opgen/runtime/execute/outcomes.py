@@ -43,7 +43,7 @@ def recall(op: Op[Any], ctx: Any, values: Sequence[Any], held: Held, device: str
 
 
 def remember(ctx: Context, call: Call, attrs: tuple[Any, ...]) -> None:
-    if call.output or call.op.functions or (call.rule and not call.rule.reads_only_tags):
+    if call.output or call.op.functions or (call.record and not call.record.by_tags):
         return
     if not call.is_by_kind or (key := _key(call.values, call.held)) is None:
         return

@@ -8,15 +8,17 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..base.errors import dtype_names
-from ..elements.element import DATASET, Element, Tag, compatible, refined, remembered, show_shapes
+from ..elements.element import Element, Tag, compatible, refined, remembered, show_shapes
 from ..elements.handles import shielded
 from ..op.attrs import UNSET
 from ..op.opdef import Held, Op
+from ..op.records import COMPONENTS, DATASET, NO_ELEMENT
 from ..op.skew import running, skew_error
 from .call import Call, missing_attr
 from .inputs import convert_inputs, settle_type_lists
 from .modes import Mode
-from .rules.table import rule_for
+from .rules import guards
+from .rules.rule import Rule, rule_for
 
 _tag = remembered(Tag)
 
@@ -25,30 +27,13 @@ def bind_call(op: Op[Any], held: Held, values: Sequence[Any], mode: Mode) -> Cal
     """Converts, infers and checks. Raises TypeError or ValueError for any mistake it can see."""
     actual = running(op)
     call = Call(op, held, values, mode)
-    rule = call.rule = rule_for(op)
+    rule = rule_for(op)
     if rule is None:
         call.leaves_variables = mode.graph is None and not op.functions
-    elif rule.prepare:
-        rule.prepare(call)
-    convert_inputs(call)
-    if rule and rule.guard:
-        rule.guard(call)
-    element = rule.infer(call) if rule else None
-    if op.functions:
-        from .functions import attach  # Late, to keep the import short.
-
-        attach(call)
-    if op.type_lists:
-        settle_type_lists(call)
-    if rule:
-        if "output_shapes" in op.attr_index and (element or rule.output is not None):
-            element = _declare(call, element)
-        if rule.output or (rule.output is not None and element and element.handles):
-            is_fragile = rule.is_fragile or (call.is_fragile and rule.output == DATASET)
-            call.output = _tag(rule.output, element, is_fragile)
-        if call.is_fragile and rule.iterates:
-            with mode.active():
-                call.inputs[0] = shielded(call.inputs[0], call.source())
+        convert_inputs(call)
+        _complete(call)
+    else:
+        _apply(call, rule)
     attrs = call.attrs
     for index in actual.required:
         if attrs[index] is UNSET:
@@ -58,6 +43,38 @@ def bind_call(op: Op[Any], held: Held, values: Sequence[Any], mode: Mode) -> Cal
             raise skew_error(op, f"has no such attr as {op.attrs[index].name!r}")
         attrs[index] = UNSET
     return call
+
+
+def _complete(call: Call) -> None:
+    """Wires in the functions, and infers the attrs of the lists that their captures join."""
+    if call.op.functions:
+        from .functions import attach  # Late, to keep the import short.
+
+        attach(call)
+    if call.op.type_lists:
+        settle_type_lists(call)
+
+
+def _apply(call: Call, rule: Rule) -> None:
+    record = call.record = rule.record
+    if rule.prepare:
+        rule.prepare(call)
+    convert_inputs(call)
+    if record.ranks:
+        guards.ranks(call, record.ranks)
+    if rule.guard:
+        rule.guard(call)
+    element = rule.infer(call) if rule.infer else None
+    _complete(call)
+    gives = record.gives
+    if "output_shapes" in call.op.attr_index and (element or gives != NO_ELEMENT):
+        element = _declare(call, element)
+    if gives != NO_ELEMENT and (gives != COMPONENTS or (element and element.handles)):
+        is_fragile = record.fragile or (call.is_fragile and gives == DATASET)
+        call.output = _tag(gives, element, is_fragile)
+    if call.is_fragile and record.iterates:
+        with call.mode.active():
+            call.inputs[0] = shielded(call.inputs[0], call.source())
 
 
 def _declare(call: Call, element: Element | None) -> Element | None:

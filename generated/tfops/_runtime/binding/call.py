@@ -12,10 +12,11 @@ import numpy as np
 from ..base.errors import blame
 from ..base.private.tensors import EagerTensor, SymbolicTensor, dims_of
 from ..base.release import Dims, Tensor, tf
-from ..elements.element import DATASET, TAG, Element, Tag, dense
+from ..elements.element import TAG, Element, Tag, dense
 from ..elements.handles import find_tag
 from ..op.attrs import UNSET
 from ..op.opdef import Held, Op
+from ..op.records import DATASET, Record
 from ..values.convert import SCALARS
 from .modes import Mode
 
@@ -27,7 +28,7 @@ class Call:
     """The state that conversion, the op's rule and function binding fill in, in that order."""
 
     # What most calls never set is defined once, on the class.
-    rule: Any = None
+    record: Record | None = None
     tags: dict[int, Tag] | None = None  # By `id` of the handle, for tf.data objects.
     layout: Any = None  # The structure of a nested input.
     list_types: tuple[int, ...] = ()  # Dtypes for the Python values in a list of mixed dtypes.

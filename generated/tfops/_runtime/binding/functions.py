@@ -11,8 +11,9 @@ from ..base.errors import dtype_names
 from ..base.private.functions import captures_of
 from ..base.private.tensors import dims_of
 from ..base.release import Tensor
-from ..elements.element import DATASET, Element, kept_by
+from ..elements.element import Element, kept_by
 from ..op.attrs import UNSET
+from ..op.records import DATASET
 from ..values.convert import VARIANT
 from .call import Call, missing_attr
 from .inputs import dtypes_of

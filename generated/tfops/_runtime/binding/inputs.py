@@ -21,10 +21,11 @@ from ..base.private.tensors import (
     variable_handle,
 )
 from ..base.release import Tensor, tf
-from ..elements.element import DATASET, ITERATOR, KEPT, Tag
+from ..elements.element import KEPT, Tag
 from ..elements.handles import dataset_element
 from ..op.attrs import UNSET, is_sequence
 from ..op.opdef import Arg
+from ..op.records import DATASET, ITERATOR
 from ..values.convert import (
     HANDLES,
     RESOURCE,

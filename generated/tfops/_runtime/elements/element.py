@@ -13,6 +13,7 @@ from ..base.private.data import flat_specs, flatten, is_nested, optional_content
 from ..base.private.tensors import EagerTensor
 from ..base.release import Dims, tf
 from ..op.attrs import hold_shape
+from ..op.records import COMPONENTS, DATASET, OPTIONAL
 
 Types: TypeAlias = tuple[int, ...]
 Shapes: TypeAlias = tuple[Dims, ...]
@@ -198,12 +199,6 @@ def show_flat(types: Sequence[int], shapes: Shapes) -> str:
     return f"({', '.join(dtype_name(t) + ('' if s is None else str(list(s))) for t, s in pairs)})"
 
 
-DATASET = "a dataset"
-ITERATOR = "an iterator"
-OPTIONAL = "an optional"
-ENCODED = "an encoded value"  # A serialized, wrapped or registered dataset, a string handle.
-
-
 class Tag(NamedTuple):
     """What a handle holds."""
 
@@ -233,8 +228,8 @@ def set_tag(handle: Any, tag: Tag, keep: Any = None) -> None:
 
 
 def tag_outputs(outputs: Any, tag: Tag, keep: Any = None) -> None:
-    """Tags an op's first output or, for a tag with no kind, the handles among its components."""
-    if tag.kind:
+    """Tags an op's first output, or the handles among the components that it gives."""
+    if tag.kind != COMPONENTS:
         set_tag(outputs if type(outputs) is EagerTensor else outputs[0], tag, keep)
     elif tag.element is not None:
         for index, kind, element in tag.element.handles:

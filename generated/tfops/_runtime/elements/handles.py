@@ -12,26 +12,11 @@ from ..base.private.functions import FuncGraph, function_outputs
 from ..base.private.tensors import EagerTensor
 from ..base.release import Tensor, tf
 from ..op.attrs import hold_shape
+from ..op.records import DATASET, ITERATOR, OPTIONAL, RECORDS
 from ..values.convert import HANDLES, STRING, VARIANT
 from .algebra import common
-from .element import (
-    DATASET,
-    ITERATOR,
-    OPTIONAL,
-    TAG,
-    Element,
-    Tag,
-    dense,
-    element_of,
-    scalars,
-    tag_of,
-)
+from .element import TAG, Element, Tag, dense, element_of, scalars, tag_of
 
-# The readers whose OpDefs do not say what they yield.
-STRING_READERS = """
-    FixedLengthRecordDataset FixedLengthRecordDatasetV2 MatchingFilesDataset TFRecordDataset
-    TFRecordDatasetV2 TextLineDataset
-"""
 _BRANCHES = ("then_branch", "else_branch")
 _of_datasets: WeakKeyDictionary[Any, Element] = WeakKeyDictionary()
 
@@ -128,7 +113,9 @@ def _from_serialized(handle: Tensor) -> Tag | None:
 
 
 def _from_node(node: Any) -> Element | None:
-    if node.op.removeprefix("Experimental") in STRING_READERS.split():
+    if (
+        node.op in RECORDS and RECORDS[node.op].rule == "sources.strings"
+    ):  # Their attrs do not tell.
         return scalars(STRING)
     name = "Toutput_types" if "Toutput_types" in node.attr else "output_types"
     if name not in node.attr or "output_shapes" not in node.attr:

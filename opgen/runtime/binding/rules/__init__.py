@@ -1,5 +1,5 @@
 """Inference: what each op's output holds, and how it calls its functions.
 
 A rule reads a `Call` whose inputs are tensors. It returns the element of the output, or None
-where the inputs do not determine it. `table` says which op uses which rule.
+where the inputs do not determine it. `op.records` says which op uses which rule.
 """

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from typing import Any
 
 from ...base.release import tf
@@ -11,18 +11,13 @@ from ...op.attrs import UNSET
 from ..call import Call
 from .transforms import expect_source
 
-Guard = Callable[[Call], None]
 
-
-def ranks(**expected: int) -> Guard:
-    def guard(call: Call) -> None:
-        for name, rank in expected.items():
-            dims = call.dims(name)
-            if dims is not None and len(dims) != rank:
-                error = ValueError(f"expected a tensor of rank {rank}, got shape {list(dims)}")
-                raise call.blame(error, name)
-
-    return guard
+def ranks(call: Call, expected: Mapping[str, int]) -> None:
+    for name, rank in expected.items():
+        dims = call.dims(name)
+        if dims is not None and len(dims) != rank:
+            error = ValueError(f"expected a tensor of rank {rank}, got shape {list(dims)}")
+            raise call.blame(error, name)
 
 
 def parallelism(call: Call) -> None:

@@ -9,24 +9,14 @@ from ...base.private.data import flatten
 from ...base.private.tensors import dims_of
 from ...base.release import tf
 from ...elements import algebra
-from ...elements.element import (
-    ENCODED,
-    ITERATOR,
-    Element,
-    dataset_of,
-    dense,
-    element_of,
-    fits,
-    remembered,
-    scalars,
-)
+from ...elements.element import Element, dataset_of, dense, element_of, fits, remembered, scalars
 from ...op.attrs import UNSET
+from ...op.records import ENCODED
 from ...values.convert import BOOL, INT32, INT64, VARIANT
 from ..call import Call, missing_attr
 from ..functions import bind, bound_length, branches, returned_dataset
 from ..inputs import dtypes_of, infer
 from ..structures import gathered, spread
-from .rule import COMPONENTS, Rule, by_name
 from .transforms import static_batch_size
 
 _KEY = scalars(INT64)
@@ -231,41 +221,3 @@ def looped(call: Call) -> None:
             result = bind(call, attr, variables)
             if attr == "body":
                 call.about(attr, infer, call, "T", result.types)
-
-
-_TABLE = [
-    (Rule(mapped), "MapDataset ParallelMapDataset ParallelMapDatasetV2"),
-    (Rule(mapped_batch), "MapAndBatchDataset"),
-    (
-        Rule(flat_mapped),
-        """
-        FlatMapDataset InterleaveDataset LegacyParallelInterleaveDatasetV2
-        ParallelInterleaveDataset ParallelInterleaveDatasetV2 ParallelInterleaveDatasetV3
-        ParallelInterleaveDatasetV4
-        """,
-    ),
-    (Rule(filtered), "FilterDataset ParallelFilterDataset TakeWhileDataset"),
-    (Rule(index_mapped), "IndexFlatMapDataset"),
-    (Rule(scanned, prepare=spread_state), "ScanDataset"),
-    (Rule(reduced, COMPONENTS, spread_state), "ReduceDataset"),
-    (Rule(grouped_by_reducer), "GroupByReducerDataset"),
-    (Rule(grouped_by_window), "GroupByWindowDataset"),
-    (Rule(generated), "GeneratorDataset"),
-    (Rule(fastest_branch), "ChooseFastestBranchDataset"),
-    (Rule(snapshot), "SnapshotDatasetV2"),
-    (Rule(saved), "SaveDatasetV2"),
-    (Rule(saved, None), "SaveDataset"),
-    (Rule(loaded), "LoadDataset"),
-    (
-        Rule(served),
-        "DataServiceDatasetV3 DataServiceDatasetV4",
-    ),
-    (Rule(factory, ITERATOR), "OneShotIterator"),
-    (Rule(mapped_rows, None), "MapDefun"),
-    (
-        Rule(called, None),
-        "Case If PartitionedCall StatefulPartitionedCall StatelessCase StatelessIf",
-    ),
-    (Rule(looped, None), "StatelessWhile While"),
-]
-RULES = by_name(_TABLE)

@@ -12,7 +12,6 @@ from ...base.private.tensors import dims_of
 from ...base.release import Dims, Tensor, tf
 from ...elements import algebra
 from ...elements.element import (
-    ITERATOR,
     Element,
     Shapes,
     Tag,
@@ -26,13 +25,12 @@ from ...elements.element import (
 )
 from ...elements.handles import dataset_element
 from ...op.attrs import hold_shape
+from ...op.records import ENCODED, ITERATOR, OPTIONAL
 from ...values.convert import INT32, INT64, STRING
 from ...views.inst import as_tensor
 from ..call import Call, static_value
 from ..inputs import as_list, dtypes_of
 from ..structures import arranged, spread
-
-Infer = Callable[[Call], "Element | None"]
 
 
 def derived(call: Call, derive: Callable[..., Element], *args: Any) -> Element | None:
@@ -45,9 +43,16 @@ def same(call: Call) -> Element | None:
     return call.source()
 
 
-def content(kind: str) -> Infer:
-    """The rule of an op that passes on what an iterator, an optional or an encoding holds."""
-    return lambda call: call.source(kind)
+def iterated(call: Call) -> Element | None:
+    return call.source(ITERATOR)
+
+
+def contained(call: Call) -> Element | None:
+    return call.source(OPTIONAL)
+
+
+def decoded(call: Call) -> Element | None:
+    return call.source(ENCODED)
 
 
 def static_batch_size(call: Call) -> int | None:
@@ -215,24 +220,21 @@ def zipped(call: Call) -> Element | None:
     return arranged(call, [part.spec for part in parts])
 
 
-def mixed(name: str) -> Infer:
-    """The rule of an op that draws elements from any of the datasets in the input `name`."""
-
-    def infer(call: Call) -> Element | None:
-        parts = _sources(call, name)
-        return call.about(name, reduce, algebra.common, parts) if parts else None
-
-    return infer
+def mixed(call: Call, index: int = 0) -> Element | None:
+    """For an op that draws elements from any of the datasets in a list."""
+    name = call.op.inputs[index].name
+    parts = _sources(call, name)
+    return call.about(name, reduce, algebra.common, parts) if parts else None
 
 
 def directed(call: Call) -> Element | None:
     expect_source(call, scalars(INT64))
-    return mixed("data_input_datasets")(call)
+    return mixed(call, 1)
 
 
 def nested_datasets(call: Call) -> Element | None:
     call.keep += call.tensor("inputs")  # The kernel takes no reference to them.
-    inner = mixed("inputs")(call)
+    inner = mixed(call)
     return inner and dataset_of(inner)
 
 
