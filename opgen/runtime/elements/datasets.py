@@ -9,6 +9,7 @@ from ..base.errors import blame, describe, wrong_type
 from ..base.hints import TensorLike, tf
 from ..base.private.data import flatten
 from ..base.private.graphs import graph_being_built
+from ..base.private.lookup import entry_point
 from ..base.private.tensors import SymbolicTensor
 from ..base.release import tf as _tf
 from ..op.records import DATASET
@@ -24,11 +25,13 @@ class OutputAttrs(TypedDict):
     output_shapes: list[tf.TensorShape]
 
 
+@entry_point
 def element_spec(handle: TensorLike) -> Any:
     """The structure of what a dataset, iterator or optional handle holds, as tf.data states it."""
     return copied(_element(handle, "element_spec").spec)
 
 
+@entry_point
 def output_attrs(handle: TensorLike) -> OutputAttrs:
     """`output_types` and `output_shapes` for a handle's elements, to declare an iterator with."""
     element = _element(handle, "output_attrs")
@@ -38,6 +41,7 @@ def output_attrs(handle: TensorLike) -> OutputAttrs:
     }
 
 
+@entry_point
 def to_dataset(handle: TensorLike, element_spec: Any = None) -> tf.data.Dataset[Any]:
     """The `tf.data.Dataset` of a dataset handle.
 

@@ -17,9 +17,8 @@ from typing import Any
 import numpy as np
 
 from ..base.errors import describe, wrong_type
-from ..base.private.registry import AttrValue
 from ..base.private.tensors import EagerTensor
-from ..base.release import Dims, tf
+from ..base.release import AttrValue, Dims, tf
 from ..values.convert import natural_dtype, to_array
 
 _DType = tf.DType

@@ -6,9 +6,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..base.release import tf
-
-PACKAGE_FOLDER = Path(__file__).resolve().parents[2]
+from ..base.release import PACKAGE_FOLDER, tf
 
 
 @dataclass(frozen=True)

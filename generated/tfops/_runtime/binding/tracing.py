@@ -11,8 +11,6 @@ from typing import Any, NamedTuple
 from ..base.errors import describe, dtype_names
 from ..base.private.data import flatten, from_components, spec_of, to_components
 from ..base.private.functions import (
-    ConcreteFunction,
-    PolymorphicFunction,
     captures_of,
     function_signature,
     trace_data_function,
@@ -37,6 +35,8 @@ from .inputs import dtypes_of
 from .modes import Mode
 from .structures import lift_handles
 
+ConcreteFunction = tf.types.experimental.ConcreteFunction
+PolymorphicFunction = tf.types.experimental.PolymorphicFunction
 _TRACES_PER_FUNCTION = 16
 
 

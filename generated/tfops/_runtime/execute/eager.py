@@ -9,6 +9,7 @@ from typing import Any
 
 from ..base.errors import blame, wrong_type
 from ..base.private.eager import FAILURES, eager_context, execute, explained
+from ..base.private.lookup import as_mismatch
 from ..base.private.second_context import run_bare
 from ..base.release import tf
 from ..binding.bind import bind_call
@@ -46,9 +47,12 @@ def call(
     if device is not None and (device or ctx._device):
         with tf.device(device or ctx._device):
             return call(op, ctx, values, held, None)
-    if eager_context() is None:
-        return _add_to_graph(op, values, held)  # type: ignore[no-any-return]
-    return _bind_and_run(op, ctx, values, held)  # type: ignore[no-any-return]
+    try:
+        if eager_context() is None:
+            return _add_to_graph(op, values, held)  # type: ignore[no-any-return]
+        return _bind_and_run(op, ctx, values, held)  # type: ignore[no-any-return]
+    except AttributeError as error:
+        raise as_mismatch(error)
 
 
 def _add_to_graph(op: Op[Any], values: Sequence[Any], held: Held) -> Any:

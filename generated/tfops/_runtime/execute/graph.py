@@ -11,6 +11,7 @@ from ..base.errors import blame, wrong_type
 from ..base.hints import tf
 from ..base.private.eager import record_gradient, recording_is_off
 from ..base.private.graphs import create_op, graph_being_built
+from ..base.private.lookup import entry_point
 from ..base.private.tensors import SymbolicTensor, flatten_inputs
 from ..base.release import Graph, Operation
 from ..base.release import tf as _tf
@@ -23,6 +24,7 @@ from ..views.inst import Input, Inst
 from ..views.scope import Scope, check_controls
 
 
+@entry_point
 def build(
     op: Op[Any],
     scope: Scope | None,

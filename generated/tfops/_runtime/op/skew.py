@@ -4,15 +4,13 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 from ..base.private.registry import registered_op
-from ..base.release import tf
+from ..base.release import mismatch
 from .attrs import UNSET, Attr
-from .libraries import PACKAGE_FOLDER
 from .opdef import Held, Op
 
 
@@ -93,16 +91,4 @@ def _implied(actual: Any) -> set[str]:
 
 
 def skew_error(op: Op[Any], problem: str) -> ValueError:
-    return ValueError(
-        f"{op.name}: TensorFlow {tf.__version__} {problem}. This package was generated from "
-        f"{_origin()}; regenerate it with `opgen generate`."
-    )
-
-
-def _origin() -> str:
-    try:
-        manifest = json.loads((PACKAGE_FOLDER / "opgen-manifest.json").read_bytes())
-    except (OSError, ValueError):  # A wheel of the user's may leave data files out.
-        return "another release"
-    version = manifest.get("tensorflow")
-    return f"TensorFlow {version}" if version else "an OpList file"
+    return ValueError(f"{op.name}: {mismatch(problem)}")

@@ -10,9 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from ..base.private.registry import AttrValue
-from ..base.private.tensors import EagerTensor
-from ..base.release import Tensor, tf
+from ..base.private.tensors import host_tensor
+from ..base.release import AttrValue, Tensor, tf
 from .convert import FLOAT32, FLOAT64, INT32, INT64, NUMERIC, is_ready_list, to_array
 
 _VALUE_FIELDS = {INT32: "int_val", INT64: "int64_val", FLOAT32: "float_val", FLOAT64: "double_val"}
@@ -25,7 +24,7 @@ def eager_constant(value: Any, dtype: int) -> Tensor:
     if kind is int or kind is bool or (kind is float and value) or _is_small_scalar(value):
         return _eager_scalar(value, dtype)
     if kind is not np.ndarray and is_ready_list(value, dtype):
-        return EagerTensor(value, None, dtype)
+        return host_tensor(value, dtype)
     return _eager_array(value, dtype)
 
 
@@ -35,13 +34,13 @@ def _eager_array(value: Any, dtype: int) -> Tensor:
     if type(value) is not np.ndarray or value.dtype is not NUMERIC.get(dtype):
         array = to_array(value, dtype)
     if array.nbytes < _LARGE_ARRAY or array.dtype.hasobject:
-        return EagerTensor(array.copy(), None, dtype)
+        return host_tensor(array.copy(), dtype)
     # TensorFlow would copy the copy, unless that is aligned as its own buffers are.
     room = np.empty(array.nbytes + _ALIGNMENT, np.uint8)
     start = -room.ctypes.data % _ALIGNMENT
     aligned = room[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
     aligned[...] = array
-    return EagerTensor(aligned, None, dtype)
+    return host_tensor(aligned, dtype)
 
 
 def _is_small_scalar(value: Any) -> bool:
@@ -55,7 +54,7 @@ def _is_small_scalar(value: Any) -> bool:
 @lru_cache(maxsize=4096, typed=True)
 def _eager_scalar(value: Any, dtype: int) -> Tensor:
     # Given a Python number, TensorFlow would keep the tensor for ever. It keeps no array's.
-    return EagerTensor(to_array(value, dtype), None, dtype)
+    return host_tensor(to_array(value, dtype), dtype)
 
 
 def const_attrs(value: Any, dtype: int) -> list[tuple[str, bytes]]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from ..base.errors import blame, wrong_type
 from ..base.hints import tf
-from ..base.private.registry import AttrValue
+from ..base.release import AttrValue
 from .inst import Inst, as_operation
 
 _NAME = re.compile(r"[A-Za-z0-9.][\w.\->]*(/[\w.\->]+)*", re.ASCII)

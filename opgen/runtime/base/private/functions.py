@@ -8,16 +8,14 @@ from types import FunctionType
 from typing import Any
 
 from ..release import Graph, Tensor, tf
-from .lookup import module
+from .lookup import find
 from .tensors import EagerTensor
 
-_context = module("eager.context")
-_function_context = module("eager.polymorphic_function.function_context")
-_ops = module("framework.ops")
+_context = find("eager.context")
+_function_context = find("eager.polymorphic_function.function_context")
+_ops = find("framework.ops")
 
-ConcreteFunction: Any = tf.types.experimental.ConcreteFunction
-PolymorphicFunction: Any = tf.types.experimental.PolymorphicFunction
-FuncGraph: Any = tf.__internal__.FuncGraph
+FuncGraph: Any = find("framework.func_graph", "FuncGraph")
 
 
 def trace_data_function(body: Callable[..., Any], name: str, specs: Sequence[Any]) -> Any:

@@ -6,26 +6,27 @@ from collections.abc import Sequence
 from contextlib import ExitStack, nullcontext
 from typing import Any
 
-from ..release import Graph, Operation, Tensor, tf
-from .functions import FuncGraph
-from .lookup import module
-from .registry import AttrValue
+from ..release import AttrValue, Graph, Operation, Tensor, tf
+from .lookup import find
 from .tensors import SymbolicTensor, flatten_inputs
 
-_c_api = module("client.pywrap_tf_session")
-_callbacks = module("framework.op_callbacks")
-_context = module("eager.context")
-_ops = module("framework.ops")
-_stack = module("util.tf_stack")
+_c_api = find("client.pywrap_tf_session")
+_callbacks = find("framework.op_callbacks")
+_context = find("eager.context")
+_ops = find("framework.ops")
+_stack = find("util.tf_stack")
 
-_PLAIN_GRAPHS = (tf.Graph._create_op_internal, FuncGraph._create_op_internal)
+_PLAIN_GRAPHS = (
+    find("framework.ops", "Graph._create_op_internal"),
+    find("framework.func_graph", "FuncGraph._create_op_internal"),
+)
 _NO_LOCK = nullcontext()
 
 
 def graph_being_built() -> Graph | None:
     """The graph of the enclosing `tf.function` or `as_default` block."""
     stack = _ops._default_graph_stack.stack
-    return stack[-1] if stack and not _context.context()._thread_local_data.is_eager else None
+    return stack[-1] if stack and not tf.executing_eagerly() else None
 
 
 def create_op(
@@ -82,7 +83,7 @@ def create_op(
             c_op = _c_api.TF_FinishOperation(description)
         except tf.errors.InvalidArgumentError as error:
             raise ValueError(f"{op_type}: {error.message}") from None
-        _c_api.TF_SetOpStackTrace(c_op, _stack.extract_stack(stacklevel=3))
+        _c_api.TF_SetOpStackTrace(c_op, _stack.extract_stack(stacklevel=4))
         op = _ops.Operation._from_c_op(c_op, graph)
         op._original_op = graph._default_original_op
         for producer in producers:

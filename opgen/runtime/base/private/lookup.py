@@ -1,10 +1,60 @@
-"""Finds private modules."""
+"""Finds private names, so that on a release that lacks one only what needs it fails."""
 
 from __future__ import annotations
 
+import traceback
+from collections.abc import Callable
+from functools import reduce, wraps
 from importlib import import_module
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
+
+from ..release import mismatch
+
+_Parameters = ParamSpec("_Parameters")
+_Result = TypeVar("_Result")
 
 
-def module(name: str) -> Any:
-    return import_module(f"tensorflow.python.{name}")
+class _Missing(type):
+    """Stands for a module, a function or a class, and raises on any use."""
+
+    def _refuse(cls, *args: Any, **kwargs: Any) -> Any:
+        raise _lacking(cls.__name__)
+
+    def __getattr__(cls, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return cls._refuse()
+
+    __call__ = __instancecheck__ = _refuse
+
+
+def _lacking(name: object) -> ValueError:
+    return ValueError(mismatch(f"lacks the private {name}, which this call needs"))
+
+
+def find(module: str, name: str = "") -> Any:
+    """A module of `tensorflow.python`, or what has the dotted `name` in it."""
+    try:
+        found = import_module(f"tensorflow.python.{module}")
+        return reduce(getattr, name.split("."), found) if name else found
+    except (ImportError, AttributeError):
+        return _Missing(f"{module}.{name}".rstrip("."), (Exception,), {})
+
+
+def as_mismatch(error: AttributeError) -> Exception:
+    """The error about versions if `error` arose in this package, and otherwise `error` itself."""
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    if frame.f_globals.get("__package__") != __package__:
+        return error
+    return _lacking(error.name)
+
+
+def entry_point(function: Callable[_Parameters, _Result]) -> Callable[_Parameters, _Result]:
+    @wraps(function)
+    def entry(*args: _Parameters.args, **kwargs: _Parameters.kwargs) -> _Result:
+        try:
+            return function(*args, **kwargs)
+        except AttributeError as error:
+            raise as_mismatch(error)
+
+    return entry

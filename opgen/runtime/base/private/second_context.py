@@ -14,12 +14,12 @@ from typing import Any
 
 from ..release import Tensor, tf
 from .eager import FAILURES, explained, recording_is_off
-from .lookup import module
+from .lookup import find
 from .registry import registered_op
 from .tensors import flatten_inputs
 
-_context = module("eager.context")
-_tfe = module("pywrap_tfe")
+_context = find("eager.context")
+_tfe = find("pywrap_tfe")
 
 _HOST = "/job:localhost/replica:0/task:0/device:CPU:0"
 _ENTRY_POINTS = """
@@ -35,11 +35,13 @@ def run_bare(
 ) -> Tensor | None:
     """Makes a dataset in the second context. None if the call belongs in TensorFlow's own."""
     tensors = flatten_inputs(inputs)
-    if (bare := _second_context()) and _may_leave(_context._context, tensors, functions):
-        try:
+    try:
+        if (bare := _second_context()) and _may_leave(_context._context, tensors, functions):
             return _tfe.TFE_Py_Execute(bare, "", name, tensors, attrs, 1)[0]
-        except FAILURES as error:
-            raise explained(error, name) from None
+    except FAILURES as error:
+        raise explained(error, name) from None
+    except AttributeError:
+        pass  # This release lacks something that the second context needs.
     return None
 
 

@@ -6,20 +6,27 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ..release import Dims, Tensor
-from .lookup import module
+from .lookup import find
 
-_ops = module("framework.ops")
-_variables = module("ops.resource_variable_ops")
+_ops = find("framework.ops")
+_variables = find("ops.resource_variable_ops")
 
-EagerTensor: Any = _ops.EagerTensor
-ResourceVariable: Any = _variables.ResourceVariable
-SymbolicTensor: Any = _ops.SymbolicTensor
-eager_dtype: Callable[[Tensor], int] = EagerTensor._datatype_enum
+EagerTensor: Any = find("framework.ops", "EagerTensor")
+ResourceVariable: Any = find("ops.resource_variable_ops", "ResourceVariable")
+SymbolicTensor: Any = find("framework.ops", "SymbolicTensor")
+eager_dtype: Callable[[Tensor], int] = find("framework.ops", "EagerTensor._datatype_enum")
+
+
+def host_tensor(value: Any, dtype: int) -> Tensor:
+    """An eager tensor on the CPU, whatever block is open. It may share an array's memory."""
+    return EagerTensor(value, None, dtype)
 
 
 def dtype_of(tensor: Tensor) -> int:
     """The number of a tensor's dtype. That of a ref dtype is its base dtype's plus 100."""
-    number: int = eager_dtype(tensor) if type(tensor) is EagerTensor else tensor.dtype._type_enum
+    number: int = (
+        eager_dtype(tensor) if type(tensor) is EagerTensor else tensor.dtype.as_datatype_enum
+    )
     return number % 100
 
 

@@ -7,19 +7,21 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from .lookup import module
+from .lookup import find
 
-_context = module("eager.context")
-_core = module("eager.core")
-_tfe = module("pywrap_tfe")
+_context = find("eager.context")
+_core = find("eager.core")
 
-eager_mode: Callable[[], Any] = _context.eager_mode
-recording_is_off: Callable[[], bool] = _tfe.TFE_Py_TapeSetIsEmpty
-record_gradient: Callable[..., None] = module("eager.backprop").record_gradient
-execute: Callable[..., Any] = _tfe.TFE_Py_FastPathExecute
+eager_mode: Callable[[], Any] = find("eager.context", "eager_mode")
+recording_is_off: Callable[[], bool] = find("pywrap_tfe", "TFE_Py_TapeSetIsEmpty")
+record_gradient: Callable[..., None] = find("eager.backprop", "record_gradient")
+execute: Callable[..., Any] = find("pywrap_tfe", "TFE_Py_FastPathExecute")
 """The entry point of tf.raw_ops. It reads variables, tells tapes and op callbacks, and groups the
 outputs. It takes a context, the op's name, None, each input, then the attrs' names and values."""
-FAILURES: tuple[type[Exception], ...] = _core._NotOkStatusException, _core._FallbackException
+FAILURES: tuple[type[Exception], ...] = (
+    find("eager.core", "_NotOkStatusException"),
+    find("eager.core", "_FallbackException"),
+)
 
 
 def explained(failure: Exception, op_name: str) -> Exception:

@@ -5,12 +5,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from importlib import import_module
 from typing import Any
 
-from .lookup import module
+from .lookup import find
 
-_registry = module("framework.op_def_registry")
-
-AttrValue: Any = import_module("tensorflow.core.framework.attr_value_pb2").AttrValue
-registered_op: Callable[[str], Any] = _registry.get
+registered_op: Callable[[str], Any] = find("framework.op_def_registry", "get")
