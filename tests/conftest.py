@@ -6,7 +6,7 @@ import sys
 
 import pytest
 from hypothesis import settings
-from support import BUILD, Cli, generate_once
+from support import BUILD, OPLISTS, Cli, generate_once, need
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
 os.environ["OPGEN_CACHE_DIR"] = str(BUILD / "cache")
@@ -48,6 +48,11 @@ def service(tmp_path_factory):
     worker = api.WorkerServer(api.WorkerConfig(address, heartbeat_interval_ms=100))
     yield address
     del worker, dispatcher
+
+
+@pytest.fixture
+def data():
+    need(OPLISTS.is_dir(), "the op lists in OPGEN_TEST_DATA")
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from filelock import FileLock
 
 from opgen.cli import main
 
@@ -18,10 +20,30 @@ ROOT = Path(__file__).resolve().parents[1]
 TF_VERSION = metadata.version(metadata.packages_distributions()["tensorflow"][0])
 BUILD = ROOT / "build" / "tests" / f"tf{TF_VERSION}-py{sys.version_info.minor}"
 OPGEN = [sys.executable, "-m", "opgen"]
+COMPILE = ["g++", "-shared", "-fPIC", "-O0", "-w"]
 # TensorFlow's registries and other public files, which are too large to keep in this repository.
 DATA = Path(os.environ.get("OPGEN_TEST_DATA", ROOT.parent / "shared"))
 OPLISTS = DATA / "oplists"
-needs_data = pytest.mark.skipif(not OPLISTS.is_dir(), reason="OPGEN_TEST_DATA has no op lists")
+needs_data = pytest.mark.usefixtures("data")
+
+
+def need(is_there, what):
+    """Skips a test for want of something, except in CI, which has to have it."""
+    if not is_there:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+def compile_library(source, name):
+    """A library of `source`, linked against TensorFlow. It is kept from one test run to the next."""
+    import tensorflow as tf
+
+    need(shutil.which("g++"), "g++")
+    target = BUILD / name
+    with FileLock(BUILD / f"{name}.lock"):
+        if not target.exists() or target.stat().st_mtime < source.stat().st_mtime:
+            flags = [*tf.sysconfig.get_compile_flags(), *tf.sysconfig.get_link_flags()]
+            run([*COMPILE, source, "-o", target, "-DNDEBUG", "-std=c++17", *flags])
+    return target
 
 
 def generate_once(name, *flags):

@@ -65,7 +65,7 @@ def _read(path: Path) -> Registry:
         return file_registry(path)
     if read_manifest(path) is None:
         raise OpgenError(f"{path} has no {MANIFEST}. Give a generated package or an OpList file.")
-    return replace(file_registry(path / SNAPSHOT), origin=str(path))
+    return replace(file_registry(path / SNAPSHOT, is_stored=True), origin=str(path))
 
 
 def _seen_like(file: Registry, source: Registry) -> Registry:

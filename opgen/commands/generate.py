@@ -63,4 +63,4 @@ def _op_changes(folder: Folder, outcome: Outcome) -> list[str]:
     from ..upgrades.changes import compare_ops
     from ..upgrades.reports import summary
 
-    return summary(compare_ops(read_oplist(folder.path / SNAPSHOT), outcome.ops))
+    return summary(compare_ops(read_oplist(folder.path / SNAPSHOT, is_stored=True), outcome.ops))

@@ -25,7 +25,7 @@ _OP_START = r"\bop\s*:?\s*[{<]"
 _STRING_OR_COMMENT = r"""#[^\n]*|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'"""
 
 
-def read_oplist(path: Path) -> list[OpDef]:
+def read_oplist(path: Path, *, is_stored: bool = False) -> list[OpDef]:
     """The file's public ops, sorted by name. Raises an error that lists every fault in it."""
     data = read_limited(path)
     is_binary = data.startswith(b"\n") and _CONTROL.search(data)
@@ -35,7 +35,7 @@ def read_oplist(path: Path) -> list[OpDef]:
     if not parsed.op:
         raise OpgenError(f"{path} is empty: it has no ops. Write one with `opgen snapshot`.")
     ops = public_ops(parsed)
-    if faults := find_faults(ops):
+    if faults := find_faults(ops, is_stored=is_stored):
         lines = _name_lines(text)
         found = (
             f"line {lines[name]}: {name} {fault}" if name in lines else f"{name} {fault}"

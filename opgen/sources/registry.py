@@ -53,8 +53,8 @@ def load_registry(settings: Settings, wanted: Collection[str] = ()) -> Registry:
     return Registry(ops, origin, answer["version"], install, self_tests, libraries)
 
 
-def file_registry(path: Path) -> Registry:
-    return Registry(read_oplist(path), str(path))
+def file_registry(path: Path, *, is_stored: bool = False) -> Registry:
+    return Registry(read_oplist(path, is_stored=is_stored), str(path))
 
 
 def _decode(data: str) -> list[OpDef]:

@@ -7,22 +7,18 @@ from pathlib import Path
 
 import pytest
 import tensorflow as tf
-from support import BUILD, ROOT, run, run_python, tree, write
+from support import BUILD, COMPILE, ROOT, compile_library, run, run_python, tree, write
 
 needs_compiler = pytest.mark.skipif(not shutil.which("g++"), reason="there is no g++")
 
 
-def compile_library(source, target, *flags):
-    run(["g++", "-shared", "-fPIC", "-O0", "-w", source, "-o", target, *flags])
+def compile_plain(source, target):
+    run([*COMPILE, source, "-o", target])
     return target
 
 
 def countdown_library():
-    source, target = ROOT / "tests/custom_op/countdown.cc", BUILD / "countdown.so"
-    if not target.exists() or target.stat().st_mtime < source.stat().st_mtime:
-        flags = [*tf.sysconfig.get_compile_flags(), *tf.sysconfig.get_link_flags()]
-        compile_library(source, target, "-DNDEBUG", "-std=c++17", *flags)
-    return target
+    return compile_library(ROOT / "tests/custom_op/countdown.cc", "countdown.so")
 
 
 @needs_compiler
@@ -41,9 +37,9 @@ def test_a_compiled_dataset_op_is_found_relative_to_the_package(cli):
     code = """
         import tensorflow as tf, tfops
         from custom import eager, to_dataset
-        print("Counts down" in eager.Demo_CountdownDataset.__doc__)
+        print("Counts down" in eager.demo_countdown_dataset.__doc__)
         try:
-            eager.demo_countdown_dataset(3)
+            eager.Demo_CountdownDataset().call(None, 3)
         except ValueError as error:
             print("set output_types and output_shapes" in str(error))
         for start in range(1, 5):
@@ -54,7 +50,7 @@ def test_a_compiled_dataset_op_is_found_relative_to_the_package(cli):
 
     # The same path now holds another library, which the cache must not hide.
     os.rename("moved", "app")
-    compile_library(write("empty.cc", "int nothing;"), library)
+    compile_plain(write("empty.cc", "int nothing;"), library)
     assert f"adds no ops to TensorFlow {tf.__version__}" in cli.fails(
         "check", "--out", "app/custom", *flags
     )
@@ -69,7 +65,7 @@ def test_a_compiled_dataset_op_is_found_relative_to_the_package(cli):
     ],
 )
 def test_a_library_for_another_tensorflow_is_a_clear_error(cli, source):
-    library = compile_library(write("other.cc", source), "other.so")
+    library = compile_plain(write("other.cc", source), "other.so")
     output = cli.fails("generate", "--library", library)
     assert f"TensorFlow {tf.__version__}" in output and "other.so" in output and "Rebuild" in output
 
