@@ -21,14 +21,14 @@ class Driver:
 
     def __init__(self, graph, ctx):
         self.graph, self.ctx = graph, ctx
-        self.used = set()
+        self.used = {}  # The attrs that each op was given.
         self._last = None
 
     def __getattr__(self, name):
         return partial(self.run, name)
 
     def run(self, name, /, *inputs, **attrs):
-        self.used.add(name)
+        self.used.setdefault(name, set()).update(attrs)
         builder = getattr(tfops.eager if self.graph is None else tfops.ops, name)()
         for key, value in attrs.items():
             builder = getattr(builder, key)(value)

@@ -45,7 +45,6 @@ def model_op(op: OpDef, library: str = "") -> model.Op:
     attrs = tuple(_attr(op, attr, members, use) for attr in op.attr)
     required = {attr.name for attr in op.attr if records.is_required(op, attr)}
     options = {
-        "stateful": "True" if op.is_stateful else "",
         "result": names.outputs if several else "",
         "library": library and f"{use('rt')}.Library({library})",
     }

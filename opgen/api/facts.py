@@ -23,7 +23,7 @@ def attr_facts(op: OpDef, attr: AttrDef) -> str:
     if source := values.inferred_attrs(op).get(attr.name):
         text += f". Inferred from `{source}`"
     elif may_be_inferred(op, attr):
-        text += ". Inferred where the inputs determine it"
+        text += ". Inferred if possible"
     if values.has_default(attr):
         text += f". Default: {show_value(attr, values.default(attr))}"
     return text + (". Required." if is_required(op, attr) else ".")

@@ -14,6 +14,7 @@ import tomli
 from .errors import OpgenError, near
 
 DEFAULT_OUT = "generated/tfops"
+GIT_ATTRIBUTES = ".gitattributes"
 GENERATOR = Path(__file__).parents[1]  # The folder of all of opgen's code.
 RUNTIME = GENERATOR / "runtime"
 _TYPES: dict[str, type] = {

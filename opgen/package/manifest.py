@@ -10,12 +10,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..base.config import GIT_ATTRIBUTES
 from ..base.errors import OpgenError
 
 MANIFEST = "opgen-manifest.json"
 SNAPSHOT = "opdefs.pbtxt"
 STAGING = ".opgen-staging"
-FORMAT = 1
+FORMAT = 2  # Format 1 is the same, but lists no .gitattributes, which its readers refuse.
 _SEGMENT = re.compile(r"\w[\w.\-]*", re.ASCII)
 
 
@@ -70,7 +71,8 @@ def read_manifest(folder: Path) -> Manifest | None:
             f"files out of {folder}, delete the folder and generate again."
         ) from None
     for path in sorted(manifest.paths()):
-        if path == MANIFEST or not all(map(_SEGMENT.fullmatch, path.split("/"))):
+        is_plain = path == GIT_ATTRIBUTES or all(map(_SEGMENT.fullmatch, path.split("/")))
+        if path == MANIFEST or not is_plain:
             raise OpgenError(
                 f"{file} lists {path!r}, which is outside the package or no file of opgen's. "
                 "Restore it from version control."
@@ -94,6 +96,6 @@ def _parse(content: Any) -> Manifest:
     pending = {path: list(hashes) for path, hashes in content.get("pending", {}).items()}
     texts = [text for group in (*files.values(), *pending.values()) for text in group]
     texts.append(content["tensorflow"] or "")
-    if content["format"] != FORMAT or not all(isinstance(text, str) for text in texts):
+    if content["format"] not in (1, FORMAT) or not all(isinstance(text, str) for text in texts):
         raise ValueError("a field has a value that opgen never writes")
     return Manifest(content["tensorflow"], files, pending)

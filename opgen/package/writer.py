@@ -79,6 +79,9 @@ def apply(folder: Folder, update: Update) -> None:
         os.replace(staged["final"], root / MANIFEST)
         undo.pop_all()
     shutil.rmtree(staging, ignore_errors=True)
+    for path in update.drift.keys() - update.texts.keys():
+        for parent in Path(path).parents[:-1]:
+            _remove_if_empty(root / parent)
 
 
 def replace_file(path: Path, data: bytes) -> None:

@@ -18,7 +18,7 @@ from .catalog import Catalog
 from .elements.datasets import element_spec, output_attrs, to_dataset
 from .execute.context import Context
 from .execute.eager import call
-from .execute.graph import build
+from .execute.graph import add, build
 from .op.attrs import Attr
 from .op.libraries import Library
 from .op.opdef import Arg, Op
@@ -46,6 +46,7 @@ __all__ = [
     "Self",
     "ShapeLike",
     "TensorLike",
+    "add",
     "build",
     "call",
     "deprecated",

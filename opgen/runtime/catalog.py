@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import Any, TypeAlias
 
 from .base.errors import blame, wrong_type
+from .base.private.functions import exempt_from_autograph
 from .base.release import tf
 
 Names: TypeAlias = list[tuple[str, list[str]]]
@@ -21,6 +22,7 @@ class Catalog:
 
     def __init__(self, package: str, table: str) -> None:
         self._package = package
+        self._loaded: set[int] = set()
         # By column, as building anything for each of thousands of ops would slow every import.
         words = table.split()
         self._ops, self._builders, self._shorthands, self._modules = (words[i::4] for i in range(4))
@@ -64,7 +66,11 @@ class Catalog:
         return {name: row for row, name in enumerate(self._ops)}
 
     def _module(self, row: int) -> Any:
-        return import_module(f"._ops.{self._modules[row]}", self._package)
+        module = import_module(f"._ops.{self._modules[row]}", self._package)
+        if row not in self._loaded:
+            exempt_from_autograph(module.__name__)
+            self._loaded.add(row)
+        return module
 
 
 def _inst_name(op: str) -> str:

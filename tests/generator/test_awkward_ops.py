@@ -103,15 +103,16 @@ def opdefs(draw):
     if draw(st.booleans()):
         opdef.deprecation.explanation = draw(TEXT)
     for name in draw(st.lists(MEMBERS, max_size=9, unique=True)):
-        role = draw(st.sampled_from(["input_arg", "output_arg", "attr"]))
+        role = draw(st.sampled_from(["input_arg", "output_arg", "attr"][: 2 + (name != "float")]))
         member = getattr(opdef, role).add(name=name, description=draw(TEXT))
         if role != "attr":
-            counts = [other.name for other in opdef.attr if other.type == "int"]
+            counts = [other.name for other in opdef.attr if other.has_minimum]
             member.type, member.number_attr = 3, draw(st.sampled_from(["", *counts]))
             continue
         kind, is_list = draw(st.sampled_from(sorted(DEFAULTS))), draw(st.booleans())
         member.type, field = f"list({kind})" if is_list else kind, KINDS[kind].field
         value = draw(DEFAULTS[kind])
+        member.has_minimum = member.type == "int" and value >= 0
         holder = type(member.default_value)
         if draw(st.booleans()):
             member.default_value.CopyFrom(
@@ -142,7 +143,7 @@ def test_any_valid_opdef_makes_a_module_that_loads(opdef):
         code = compile(black.format_str(source, mode=black.Mode()), "drawn", "exec")
     exec(code, vars(module))  # noqa: S102
     builder, inst = getattr(module, model.builder), getattr(module, model.inst)
-    assert squeezed(opdef.description) in squeezed(builder.__doc__)
+    assert squeezed(opdef.description) in squeezed(vars(module)[f"eager_{model.shorthand}"].__doc__)
     assert hasattr(builder, "__deprecated__") == opdef.HasField("deprecation")
     assert len({a.setter for a in model.attrs} | naming.BUILDER_MEMBERS) == len(opdef.attr) + 7
     assert all(a.setter in vars(module._Setters) for a in model.attrs)
@@ -187,7 +188,7 @@ def test_awkward_ops_of_tensorflows_own_run(allops):
     assert (
         eager.clip_by_value(t=5, clip_value_min=0, clip_value_max=2, T=tf.int64).dtype == tf.int64
     )
-    assert "Deprecated since GraphDef version 8" in ops.Old.__doc__
+    assert "Deprecated since GraphDef version 8" in eager.old.__doc__
     assert "For reasons" in eager.old.__deprecated__
 
 

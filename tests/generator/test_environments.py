@@ -60,7 +60,7 @@ def test_a_damaged_or_unwritable_cache_does_no_harm(site, monkeypatch):
     monkeypatch.setenv("OPGEN_CACHE_DIR", os.path.join(write("a-file", ""), "cache"))
     assert "up to date" in generate()
     manifest = json.loads(Path("generated/tfops/opgen-manifest.json").read_text())
-    assert (manifest["format"], manifest["tensorflow"]) == (1, TF_VERSION)
+    assert (manifest["format"], manifest["tensorflow"]) == (2, TF_VERSION)
 
 
 def test_a_python_that_cannot_run(cli):

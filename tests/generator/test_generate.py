@@ -11,7 +11,11 @@ from pathlib import Path
 import black
 import pytest
 from specs import attr, dataset, default, project
-from support import BUILD, OPGEN, run, run_python, tree, write
+from support import BUILD, OPGEN, ROOT, run, run_python, tree, write
+
+from opgen.base.config import GENERATOR, load_settings
+from opgen.commands import stamp
+from opgen.package.compare import read_folder
 
 A, B = dataset("ADataset"), dataset("BDataset")
 NEW_A = dataset("ADataset", attr("fast", "bool", default("b: true")))
@@ -166,7 +170,7 @@ def with_file(path):
         (lambda m: "<<<<<<< HEAD", "is damaged"),
         (lambda m: m | {"files": ["ops.py"]}, "is damaged"),
         (lambda m: {"format": 1}, "is damaged"),
-        (lambda m: m | {"format": 2}, "Upgrade opgen"),
+        (lambda m: m | {"format": 3}, "Upgrade opgen"),
         (with_file("../ops.pbtxt"), "outside the package"),
         (with_file("/ops.pbtxt"), "outside the package"),
         (with_file("_ops\\..\\..\\ops.pbtxt"), "outside the package"),
@@ -211,3 +215,19 @@ def test_a_terminal_gets_a_progress_bar(cli):
     project(A)
     code = f"import pty; pty.spawn({[*OPGEN, 'generate']!r})"
     assert "100%" in run_python(code, stdin=subprocess.DEVNULL)
+
+
+@pytest.mark.parametrize(
+    "file", ["cli.py", "api/facts.py", "runtime/op/records.py", "sources/schema.binpb"]
+)
+def test_the_stamp_covers_the_whole_generator(cli, monkeypatch, file):
+    project(dataset("ADataset"))
+    shutil.copytree(GENERATOR, "copy")
+    monkeypatch.setattr(stamp, "GENERATOR", Path("copy").resolve())
+    cli("generate")
+    settings = load_settings({})
+    assert stamp.Stamp(settings).holds_for(read_folder(settings.out))
+    with Path("copy", file).open("ab") as changed:
+        changed.write(b"\n")
+    assert not stamp.Stamp(settings).holds_for(read_folder(settings.out))
+    assert GENERATOR == ROOT / "opgen"

@@ -11,6 +11,7 @@ from google.protobuf.descriptor_pb2 import FileDescriptorSet
 from specs import arg, attr, dataset, default, op
 from support import OPLISTS, ROOT, TF_VERSION, import_generated, needs_data, tree, write
 
+from opgen.api.naming import op_names
 from opgen.sources import schema
 from opgen.sources.oplist import read_oplist
 
@@ -163,6 +164,6 @@ def test_an_old_registry_with_inline_docs(cli):
         for file in folder.rglob("*.py"):
             ast.parse(file.read_text())
     for opdef in read_oplist(PUBLIC / "tf1.4_ocaml.pb"):
-        doc = "".join(getattr(package.ops, opdef.name).__doc__.split())
+        doc = "".join(getattr(package.eager, op_names(opdef.name).shorthand).__doc__.split())
         assert "".join(opdef.description.split()) in doc
     assert int(package.eager.add(1, 2)) == 3

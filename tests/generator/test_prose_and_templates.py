@@ -11,10 +11,11 @@ def test_descriptions_come_from_tensorflows_wrappers_with_a_notice(cli):
     flags = ["--include", "Split", "--include", "SnapshotDatasetReader"]
     package = import_generated(cli, *flags)
     folder = Path(package.__name__)
-    assert "Splits a tensor" in package.ops.Split.__doc__
-    assert "The dimension along which to split" in package.eager.Split.call.__doc__
-    assert "The number of ways to split" in package.ops.Split.num_split.__doc__
-    assert "A `Tensor`" not in package.ops.split.__doc__
+    assert "Splits a tensor" in package.eager.split.__doc__
+    assert "The dimension along which to split" in package.eager.split.__doc__
+    assert "The number of ways to split" in package.eager.split.__doc__
+    assert "A `Tensor`" not in package.eager.split.__doc__
+    assert (folder / "_ops/split.py").read_text().count("The number of ways to split") == 1
     assert "TODO" not in (folder / "_ops/snapshot_dataset_reader.py").read_text()
     assert "Apache" in (folder / "NOTICE").read_text()
     cli("generate", "--out", folder, "--no-prose", *flags)
@@ -27,8 +28,8 @@ def test_api_defs_win_and_a_change_to_them_is_drift(cli):
     text = 'op {\n graph_op_name: "ADataset"\n summary: "Summed up."\n in_arg {\n name: "count"\n description: <<END\nHow "many" \\n {{ é }}\nEND\n }\n}\n'
     write("defs/a.pbtxt", text)
     package = import_generated(cli)
-    assert "Summed up." in package.ops.ADataset.__doc__
-    assert 'How "many" \\n {{ é }}' in package.ops.a_dataset.__doc__
+    assert "Summed up." in package.eager.a_dataset.__doc__
+    assert 'How "many" \\n {{ é }}' in package.eager.a_dataset.__doc__
     write("defs/a.pbtxt", text.replace("Summed", "Added"))
     cli("check", "--out", package.__name__, status=1)
     write("defs/a.pbtxt", text + "op { summary: 1 }")

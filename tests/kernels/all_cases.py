@@ -7,6 +7,7 @@ from functools import partial
 import tfops
 from driver import driving
 from table import CASES
+from tfops._runtime.op.records import RECORDS
 
 for _module in ("source", "transform", "function", "iterator"):
     importlib.import_module(f"{_module}_cases")
@@ -21,6 +22,9 @@ def run_case(name, mode, folder, service, ctx=None):
         m.service, m.tmp = service, folder / f"run{uuid.uuid4().hex}"
         m.tmp.mkdir()
         result = CASES[name].build(m, partial(m.run, name))
-        assert name in m.used
+        # So the signature is right to make these optional.
+        assert name in m.used and m.used[name].isdisjoint(
+            RECORDS[name].infers if name in RECORDS else ()
+        )
         values = m.evaluate(result)
     return result, sorted(values) if CASES[name].unordered else values

@@ -68,4 +68,5 @@ def test_every_option_template_and_model_field_is_documented():
     ]
     templates = [file.name for file in builtin_templates().glob("*.j2")]
     names = [option for option in options if option.startswith("--")] + fields + templates
-    assert [name for name in names if f"`{name}" not in text] == []
+    documented = set(re.findall(r"`([-\w.]+)[` ]", text))
+    assert [name for name in names if name not in documented] == []

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from specs import arg, attr, default, one_of, op, out, project
-from support import BUILD, run, run_python
+from support import BUILD, need, run, run_python
 
 SAMPLES = Path(__file__).with_name("typed")
 STUBS = Path(sys.prefix, "stubs")  # Where `make` puts types-tensorflow, off the import path.
@@ -27,7 +27,8 @@ SHADOWS = [
         *map(arg, ["tf", "l", "self"]),
         *map(out, ["property", "list", "count"]),
         *(attr(word, "int") for word in ("int", "rt", "Self", "in")),
-        attr("float", "float", default("f: inf")),
+        out("float"),
+        attr("real", "float", default("f: inf")),
         attr("str", "list(string)", one_of("a")),
         attr("Sequence", "list(shape)"),
     )
@@ -81,8 +82,7 @@ def packages(cli, allops):
     ],
 )
 def test_only_the_mistakes_are_flagged(packages, check, stubs):
-    if stubs and not STUBS.is_dir():
-        pytest.skip("types-tensorflow is not installed")
+    need(STUBS.is_dir() or not stubs, "types-tensorflow")
     errors = check(stubs)
     assert [error for error in errors if error[:2] not in WRONG][:20] == []
     assert {error[:2] for error in errors} == WRONG

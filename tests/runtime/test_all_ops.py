@@ -1,10 +1,13 @@
 """The bindings of every op against TensorFlow's own graph builder, and beyond datasets."""
 
+import re
+
 import numpy as np
 import pytest
 import tensorflow as tf
 from support import plain
 from tensorflow.python.framework import op_def_library, op_def_registry, test_ops
+from tfops._runtime.op.records import RECORDS
 
 from opgen.api.naming import member_names, op_names, snake_case
 from opgen.sources import values
@@ -61,6 +64,13 @@ def made_up(op, length):
     return inputs, {name: value for name, value in attrs.items() if name not in inferred}
 
 
+def has_reason_to_refuse(op):
+    """Whether its rule checks the made-up function, or knows that it cannot yield float32."""
+    calls_functions = any(values.item_kind(attr) == "func" for attr in op.attr)
+    has_own_dtypes = re.search("LMDB|ListSnapshotChunks|ParseExample|Random|Range|Unique", op.name)
+    return op.name in RECORDS and bool(calls_functions or has_own_dtypes)
+
+
 def flat(groups):
     return tf.nest.flatten(groups)
 
@@ -92,7 +102,7 @@ def test_node_defs_and_accessors_match_op_def_library(allops, length):
                     builder = getattr(builder, names.setters[name])(value)
                 inst = builder.build_instance(*inputs.values())
             except (TypeError, ValueError):
-                refused.append(op.name)
+                refused.append(op)
                 continue
         expected, actual = reference.node_def, inst.op.node_def
         actual.name = expected.name
@@ -109,7 +119,8 @@ def test_node_defs_and_accessors_match_op_def_library(allops, length):
         assert [t.name for t in flat(outputs)] == [t.name for t in inst.op.outputs]
         assert list(vars(inst.attrs)) == list(names.fields.values())
         compared += 1
-    print("REFUSED", length, refused)
+    assert [op.name for op in refused if not has_reason_to_refuse(op)] == []
+    assert len(refused) < 60
     assert compared > 1350
 
 

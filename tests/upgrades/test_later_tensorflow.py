@@ -67,12 +67,13 @@ def test_a_name_that_is_looked_up_on_use_may_be_missing():
         from tensorflow.python.client import pywrap_tf_session
         from tfops import Scope, eager, ops
 
-        del pywrap_tf_session.TF_SetOpStackTrace
+        function = vars(pywrap_tf_session).pop("TF_SetOpStackTrace")
         print(int(eager.dataset_cardinality(eager.range_dataset(0, 3, 1))))
         try:
             ops.range_dataset(0, 3, 1, scope=Scope())
         except ValueError as error:
             print(error)
+        pywrap_tf_session.TF_SetOpStackTrace = function
         try:
             eager.map_dataset(eager.range_dataset(0, 3, 1), f=lambda x: x.misspelt)
         except AttributeError as error:

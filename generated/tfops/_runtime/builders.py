@@ -8,10 +8,11 @@ from typing import Any, ClassVar
 
 from .base.errors import blame
 from .base.hints import Self, tf
+from .execute.graph import build
 from .op.attrs import UNSET
 from .op.opdef import Held, Op
 from .views.inst import Inst, as_operation
-from .views.scope import checked_device
+from .views.scope import Scope, checked_device
 
 
 class Builder:
@@ -76,6 +77,9 @@ class GraphBuilder(Builder):
         except TypeError as error:
             raise blame(error, f"{self._op.name}: add_control_input") from None
         return copy
+
+    def _build(self, scope: Scope | None, *inputs: Any) -> tf.Operation:
+        return build(self._op, scope, inputs, self._attrs, self._controls)
 
 
 class EagerBuilder(Builder):

@@ -50,7 +50,6 @@ class Op(Generic[Result]):
         inputs: Sequence[Arg] = (),
         outputs: Sequence[Arg] = (),
         attrs: Sequence[Attr] = (),
-        stateful: bool = False,
         result: Callable[..., Any] = tuple,
         library: Library | None = None,
     ) -> None:
@@ -58,7 +57,6 @@ class Op(Generic[Result]):
         self.inputs = inputs
         self.outputs = outputs
         self.attrs = attrs
-        self.stateful = stateful
         self.result = result
         self.library = library
         self.unset: Held = (UNSET,) * len(attrs)

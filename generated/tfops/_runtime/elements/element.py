@@ -76,10 +76,9 @@ class Element:
 class Dense(Element):
     """An element of plain tensors. Making specs is slow, so it waits until they are asked for."""
 
-    is_dense = True
-
     def __init__(self, types: Types, shapes: Shapes, outline: Outline | None) -> None:
-        self.types, self.shapes, self.outline, self.handles = types, shapes, outline, []
+        self.types, self.shapes, self.outline = types, shapes, outline
+        self.is_dense, self.handles = True, []
 
     @cached_property
     def spec(self) -> Any:

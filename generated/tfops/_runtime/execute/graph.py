@@ -5,7 +5,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from ..base.errors import blame, wrong_type
 from ..base.hints import tf
@@ -22,6 +22,8 @@ from ..op.attrs import UNSET
 from ..op.opdef import Held, Op
 from ..views.inst import Input, Inst
 from ..views.scope import Scope, check_controls
+
+_Inst = TypeVar("_Inst", bound=Inst)
 
 
 @entry_point
@@ -64,6 +66,11 @@ def build(
             record_gradient(op.name, created.inputs, recorded, list(created.outputs))
     operation: tf.Operation = created
     return operation
+
+
+def add(kind: type[_Inst], scope: Scope | None, held: Held, *values: Any) -> _Inst:
+    """Adds an op to a graph, and returns a view of it."""
+    return kind(build(kind._op, scope, values, held))
 
 
 def _choose_graph(op: Op[Any], values: Sequence[Any], controls: Sequence[Operation]) -> Graph:

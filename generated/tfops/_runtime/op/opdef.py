@@ -52,7 +52,6 @@ class Op(Generic[Result]):
         inputs: Sequence[Arg] = (),
         outputs: Sequence[Arg] = (),
         attrs: Sequence[Attr] = (),
-        stateful: bool = False,
         result: Callable[..., Any] = tuple,
         library: Library | None = None,
     ) -> None:
@@ -60,7 +59,6 @@ class Op(Generic[Result]):
         self.inputs = inputs
         self.outputs = outputs
         self.attrs = attrs
-        self.stateful = stateful
         self.result = result
         self.library = library
         self.unset: Held = (UNSET,) * len(attrs)

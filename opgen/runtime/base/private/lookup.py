@@ -17,15 +17,14 @@ _Result = TypeVar("_Result")
 class _Missing(type):
     """Stands for a module, a function or a class, and raises on any use."""
 
-    def _refuse(cls, *args: Any, **kwargs: Any) -> Any:
+    def __call__(cls, *args: Any, **kwargs: Any) -> Any:
+        raise _lacking(cls.__name__)
+
+    def __instancecheck__(cls, instance: Any) -> bool:
         raise _lacking(cls.__name__)
 
     def __getattr__(cls, name: str) -> Any:
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return cls._refuse()
-
-    __call__ = __instancecheck__ = _refuse
+        raise AttributeError(name) if name.startswith("__") else _lacking(cls.__name__)
 
 
 def _lacking(name: object) -> ValueError:
