@@ -9,7 +9,7 @@ MATRIX_TESTS ?= tests/kernels tests/runtime tests/upgrades/test_skew.py \
 	tests/generator/test_prose_and_templates.py
 PYTEST_FLAGS ?= -q -n 2
 
-.PHONY: generate check test lint format schema bench test-matrix clean
+.PHONY: generate check test lint format sweep schema bench test-matrix clean
 .PRECIOUS: .venv-tf%/ready
 
 generate: $(VENV)/ready
@@ -28,6 +28,9 @@ lint: $(VENV)/ready
 
 format: $(VENV)/ready
 	$(BIN)/black --quiet --extend-exclude '^/generated/' .
+
+sweep: $(VENV)/ready
+	$(BIN)/python tests/sweep.py $(OPS)
 
 schema: $(VENV)/ready
 	$(BIN)/python tests/dump_schema.py

@@ -87,15 +87,16 @@ def _input(op: OpDef, index: int, members: naming.MemberNames, use: Imports) -> 
     arg = op.input_arg[index]
     is_list, parameter = values.is_list_arg(arg), members.parameters[arg.name]
     accepts = "{Sequence}[{rt}.TensorLike]" if is_list else "{rt}.TensorLike"
-    if is_list and records.takes_structure(op, arg):
-        accepts = "{rt}.Components"
-    is_optional = all(records.takes_captures(op, later) for later in op.input_arg[index:])
+    if is_list and (wider := records.list_type(op, arg)):
+        accepts = f"{{rt}}.{wider}"
+    is_optional = all(records.omitted(op, later) for later in op.input_arg[index:])
+    default = f" = {records.omitted(op, arg)}" if is_optional else ""
     return model.Arg(
         name=arg.name,
         position=index,
         is_list=is_list,
         parameter=parameter,
-        declaration=f"{parameter}: {_spell(accepts, use)}{' = ()' if is_optional else ''}",
+        declaration=f"{parameter}: {_spell(accepts, use)}{default}",
         accessor=members.accessors[arg.name],
         returns=_spell("{list}[{rt}.Input]" if is_list else "{rt}.Input", use),
         getter="_inputs" if is_list else "_input",
@@ -137,6 +138,8 @@ def _attr(op: OpDef, attr: AttrDef, members: naming.MemberNames, use: Imports) -
         accepts = holds = use("Literal") + literal(allowed)
     else:
         accepts, holds = _spell(KINDS[kind].accepts, use), _spell(KINDS[kind].holds, use)
+    if records.also_takes(op, attr) == "options":
+        accepts = f"{use('rt')}.OptionsLike"
     if values.is_list(attr):
         # A str is a sequence of str, so that type would let a lone string through.
         container = f"{use('rt')}.ListOf" if kind == "string" else use("Sequence")

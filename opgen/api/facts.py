@@ -7,11 +7,24 @@ from typing import Any
 from ..sources import values
 from ..sources.schema import ArgDef, AttrDef, OpDef, dtype_name
 from .escape import literal
-from .records import is_required, may_be_inferred, takes_captures
+from .records import (
+    also_takes,
+    default,
+    is_required,
+    list_type,
+    may_be_inferred,
+    omitted,
+    takes_captures,
+)
+
+_ALSO = {
+    "name": "A name, or a serialized Metadata",
+    "options": "A `tf.data.Options`, or a serialized one",
+}
 
 
 def attr_facts(op: OpDef, attr: AttrDef) -> str:
-    one, many = values.kind(attr).noun, values.kind(attr).plural
+    one, many = _ALSO.get(also_takes(op, attr), values.kind(attr).noun), values.kind(attr).plural
     least = values.minimum(attr)
     if values.is_list(attr):
         text = f"A list of {'' if least is None else f'{least} or more '}{many}"
@@ -25,7 +38,7 @@ def attr_facts(op: OpDef, attr: AttrDef) -> str:
     elif may_be_inferred(op, attr):
         text += ". Inferred if possible"
     if values.has_default(attr):
-        text += f". Default: {show_value(attr, values.default(attr))}"
+        text += f". Default: {show_value(attr, default(op, attr))}"
     return text + (". Required." if is_required(op, attr) else ".")
 
 
@@ -40,6 +53,10 @@ def show_value(attr: AttrDef, value: Any) -> str:
 
 def arg_facts(op: OpDef, arg: ArgDef) -> str:
     tensor = "mutable tensor" if arg.is_ref else "tensor"
+    if list_type(op, arg) == "LikeElement":
+        return "One for each component, flat or nested like the element. None for the usual."
+    if omitted(op, arg) == "None":
+        return "A resource. By default, the dummy that tf.data passes."
     if arg.type_list_attr:
         if takes_captures(op, arg):
             return "Further arguments for the function. What it captures is appended."

@@ -9,7 +9,7 @@ import re
 import runpy
 from collections.abc import Mapping
 from functools import cache
-from typing import Protocol
+from typing import Any, Protocol
 
 from ..base.config import RUNTIME
 from ..sources import values
@@ -22,7 +22,11 @@ _CAPTURE_LIST = re.compile(r"other_arg(ument)?s$|^captured_(inputs|tensors)$")
 class Record(Protocol):
     infers: tuple[str, ...]
     structured: tuple[str, ...]
+    like_element: tuple[str, ...]
     captures: tuple[str, ...]
+    dummies: Mapping[str, str]
+    takes: Mapping[str, str]
+    defaults: Mapping[str, int]
 
 
 @cache
@@ -39,9 +43,33 @@ def takes_captures(op: OpDef, arg: ArgDef) -> bool:
     return bool(has_function and arg.type_list_attr and _CAPTURE_LIST.search(arg.name))
 
 
-def takes_structure(op: OpDef, arg: ArgDef) -> bool:
+def list_type(op: OpDef, arg: ArgDef) -> str:
+    """The runtime's name for the type of a list input that takes more than a list, or ""."""
     record = _records().get(op.name)
-    return record is not None and arg.name in record.structured
+    if record and arg.name in record.like_element:
+        return "LikeElement"
+    return "Components" if record and arg.name in record.structured else ""
+
+
+def omitted(op: OpDef, arg: ArgDef) -> str:
+    """Code: what stands for the input if it may be left out, or ""."""
+    record = _records().get(op.name)
+    if record and arg.name in record.dummies:
+        return "None"
+    return "()" if takes_captures(op, arg) else ""
+
+
+def also_takes(op: OpDef, attr: AttrDef) -> str:
+    """What a string attr takes besides a serialized proto: "name", "options" or ""."""
+    record = _records().get(op.name)
+    return record.takes.get(attr.name, "") if record else ""
+
+
+def default(op: OpDef, attr: AttrDef) -> Any:
+    """The value that an attr with a default has if it is left unset."""
+    record = _records().get(op.name)
+    own = record.defaults.get(attr.name) if record else None
+    return values.default(attr) if own is None else own
 
 
 def may_be_inferred(op: OpDef, attr: AttrDef) -> bool:

@@ -58,7 +58,7 @@ def _usage(opdef: OpDef, op: model.Op, package: str) -> list[str]:
     required = [(attr, _sample(raw)) for raw, attr in pairs if records.is_required(opdef, raw)]
     setters = "".join(f".{attr.setter}({value})" for attr, value in required)
     keywords = [f"{attr.parameter}={value}" for attr, value in required]
-    inputs = [arg.parameter for arg in op.inputs if not arg.declaration.endswith(" = ()")]
+    inputs = [arg.parameter for arg in op.inputs if " = " not in arg.declaration]
     return [
         f"from {package} import Context, Scope, eager, ops",
         f"ops.{op.builder}(){setters}.build_instance({', '.join([*inputs, 'scope=Scope()'])})",

@@ -63,7 +63,12 @@ case(
     lambda m, op: m.CacheDatasetV2(m.range(), "", op()[0]),
     lambda: six().cache(),
 )
-case("DeleteMemoryCache", lambda m, op: op(*m.AnonymousMemoryCache()), UNOWNED)
+
+
+@cased("DeleteMemoryCache", six)
+def _(m, op):
+    op(m.DummyMemoryCache(), m.OptionalNone())
+    return m.range()  # In a graph it runs after the op.
 
 
 def options():

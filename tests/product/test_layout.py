@@ -43,7 +43,7 @@ def test_there_are_no_import_cycles_and_the_two_halves_stay_apart():
         assert ours <= {module.startswith("opgen.runtime")}, module
         if module.startswith("opgen.runtime"):
             others = {name.partition(".")[0] for name in imported} - sys.stdlib_module_names
-            assert others <= {"opgen", "tensorflow", "numpy", "typing_extensions"}, module
+            assert others <= {"opgen", "tensorflow", "google", "numpy", "typing_extensions"}, module
 
 
 def test_private_tensorflow_modules_are_named_in_two_places():

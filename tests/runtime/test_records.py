@@ -24,7 +24,13 @@ def test_each_record_names_real_ops_arguments_and_functions():
             assert not is_pinned, name
             continue
         inputs = {arg.name for arg in op.input_arg}
-        assert {*record.structured, *record.captures, *record.ranks} <= inputs, name
+        assert {
+            *record.structured,
+            *record.like_element,
+            *record.captures,
+            *record.dummies,
+            *record.ranks,
+        } <= inputs, name
         if record.bare:
             assert [arg.type for arg in op.output_arg] == [tf.variant], name
             assert tf.resource not in [arg.type for arg in op.input_arg], name
@@ -42,10 +48,15 @@ def test_every_signature_agrees_with_its_record(allops):
             unstated = {a.name for a in op.attr if not values.has_default(a)}
             unstated -= values.inferred_attrs(op).keys()
             assert unstated & optional == unstated & set(record.infers), name
+            free = {k for k in python if parameters[python[k]].annotation.endswith("LikeElement")}
+            assert free == set(record.like_element), name
             nested = {k for k in python if parameters[python[k]].annotation.endswith("Components")}
             assert nested == set(record.structured), name
             if name in RECORDS:
-                assert optional & {arg.name for arg in op.input_arg} <= set(record.captures), name
+                assert optional & {arg.name for arg in op.input_arg} <= {
+                    *record.captures,
+                    *record.dummies,
+                }, name
 
 
 def scanned(op):
@@ -70,7 +81,9 @@ WITH_A_DICT = {
 }
 
 
-@pytest.mark.parametrize("name", [name for name, record in RECORDS.items() if record.structured])
+@pytest.mark.parametrize(
+    "name", [name for name, record in RECORDS.items() if record.structured or record.like_element]
+)
 def test_an_input_that_is_typed_to_take_a_dict_takes_one(name):
     call, expected = WITH_A_DICT[name]
     assert call(getattr(eager, op_names(name).shorthand)) == expected

@@ -56,7 +56,7 @@ class CacheDatasetV2Inst(rt.Inst):
         return self._input(1)
 
     def cache(self) -> rt.Input:
-        """The input `cache`. A tensor of dtype resource."""
+        """The input `cache`. A resource. By default, the dummy that tf.data passes."""
         return self._input(2)
 
 
@@ -73,7 +73,7 @@ class _Setters(rt.Builder):
         return self._with("output_shapes", value)
 
     def metadata(self, value: str | bytes) -> Self:
-        """Sets `metadata`. A string. Default: ""."""
+        """Sets `metadata`. A name, or a serialized Metadata. Default: ""."""
         return self._with("metadata", value)
 
 
@@ -86,7 +86,7 @@ class CacheDatasetV2(_Setters, rt.GraphBuilder):
         self,
         input_dataset: rt.TensorLike,
         filename: rt.TensorLike,
-        cache: rt.TensorLike,
+        cache: rt.TensorLike = None,
         scope: rt.Scope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -96,7 +96,7 @@ class CacheDatasetV2(_Setters, rt.GraphBuilder):
         self,
         input_dataset: rt.TensorLike,
         filename: rt.TensorLike,
-        cache: rt.TensorLike,
+        cache: rt.TensorLike = None,
         scope: rt.Scope | None = None,
     ) -> CacheDatasetV2Inst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -113,7 +113,7 @@ class EagerCacheDatasetV2(_Setters, rt.EagerBuilder):
         ctx: rt.Context,
         input_dataset: rt.TensorLike,
         filename: rt.TensorLike,
-        cache: rt.TensorLike,
+        cache: rt.TensorLike = None,
     ) -> tf.Tensor:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset, filename, cache), self._attrs, self._device)
@@ -122,7 +122,7 @@ class EagerCacheDatasetV2(_Setters, rt.EagerBuilder):
 def cache_dataset_v2(
     input_dataset: rt.TensorLike,
     filename: rt.TensorLike,
-    cache: rt.TensorLike,
+    cache: rt.TensorLike = None,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -137,7 +137,7 @@ def cache_dataset_v2(
 def eager_cache_dataset_v2(
     input_dataset: rt.TensorLike,
     filename: rt.TensorLike,
-    cache: rt.TensorLike,
+    cache: rt.TensorLike = None,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -149,10 +149,10 @@ def eager_cache_dataset_v2(
     Args:
         input_dataset: A dataset, or a dataset's handle.
         filename: A tensor of dtype string.
-        cache: A tensor of dtype resource.
+        cache: A resource. By default, the dummy that tf.data passes.
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
-        metadata: A string. Default: "".
+        metadata: A name, or a serialized Metadata. Default: "".
     """
     _attrs = _OP.given(output_types, output_shapes, metadata)
     return rt.call(_OP, ctx, (input_dataset, filename, cache), _attrs)

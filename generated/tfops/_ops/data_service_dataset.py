@@ -82,7 +82,7 @@ class DataServiceDatasetInst(rt.Inst):
         return self._input(5)
 
     def iteration_counter(self) -> rt.Input:
-        """The input `iteration_counter`. A tensor of dtype resource."""
+        """The input `iteration_counter`. A resource. By default, the dummy that tf.data passes."""
         return self._input(6)
 
 
@@ -128,7 +128,7 @@ class DataServiceDataset(_Setters, rt.GraphBuilder):
         protocol: rt.TensorLike,
         job_name: rt.TensorLike,
         max_outstanding_requests: rt.TensorLike,
-        iteration_counter: rt.TensorLike,
+        iteration_counter: rt.TensorLike = None,
         scope: rt.Scope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -151,7 +151,7 @@ class DataServiceDataset(_Setters, rt.GraphBuilder):
         protocol: rt.TensorLike,
         job_name: rt.TensorLike,
         max_outstanding_requests: rt.TensorLike,
-        iteration_counter: rt.TensorLike,
+        iteration_counter: rt.TensorLike = None,
         scope: rt.Scope | None = None,
     ) -> DataServiceDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -183,7 +183,7 @@ class EagerDataServiceDataset(_Setters, rt.EagerBuilder):
         protocol: rt.TensorLike,
         job_name: rt.TensorLike,
         max_outstanding_requests: rt.TensorLike,
-        iteration_counter: rt.TensorLike,
+        iteration_counter: rt.TensorLike = None,
     ) -> tf.Tensor:
         """Runs the op."""
         return rt.call(
@@ -210,7 +210,7 @@ def data_service_dataset(
     protocol: rt.TensorLike,
     job_name: rt.TensorLike,
     max_outstanding_requests: rt.TensorLike,
-    iteration_counter: rt.TensorLike,
+    iteration_counter: rt.TensorLike = None,
     *,
     task_refresh_interval_hint_ms: int | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
@@ -250,7 +250,7 @@ def eager_data_service_dataset(
     protocol: rt.TensorLike,
     job_name: rt.TensorLike,
     max_outstanding_requests: rt.TensorLike,
-    iteration_counter: rt.TensorLike,
+    iteration_counter: rt.TensorLike = None,
     *,
     task_refresh_interval_hint_ms: int | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
@@ -269,7 +269,7 @@ def eager_data_service_dataset(
         protocol: A tensor of dtype string.
         job_name: A tensor of dtype string.
         max_outstanding_requests: A tensor of dtype int64.
-        iteration_counter: A tensor of dtype resource.
+        iteration_counter: A resource. By default, the dummy that tf.data passes.
         task_refresh_interval_hint_ms: An int. Default: -1.
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.

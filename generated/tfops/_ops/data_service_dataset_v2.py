@@ -92,7 +92,7 @@ class DataServiceDatasetV2Inst(rt.Inst):
         return self._input(7)
 
     def iteration_counter(self) -> rt.Input:
-        """The input `iteration_counter`. A tensor of dtype resource."""
+        """The input `iteration_counter`. A resource. By default, the dummy that tf.data passes."""
         return self._input(8)
 
 
@@ -140,7 +140,7 @@ class DataServiceDatasetV2(_Setters, rt.GraphBuilder):
         consumer_index: rt.TensorLike,
         num_consumers: rt.TensorLike,
         max_outstanding_requests: rt.TensorLike,
-        iteration_counter: rt.TensorLike,
+        iteration_counter: rt.TensorLike = None,
         scope: rt.Scope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -167,7 +167,7 @@ class DataServiceDatasetV2(_Setters, rt.GraphBuilder):
         consumer_index: rt.TensorLike,
         num_consumers: rt.TensorLike,
         max_outstanding_requests: rt.TensorLike,
-        iteration_counter: rt.TensorLike,
+        iteration_counter: rt.TensorLike = None,
         scope: rt.Scope | None = None,
     ) -> DataServiceDatasetV2Inst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -203,7 +203,7 @@ class EagerDataServiceDatasetV2(_Setters, rt.EagerBuilder):
         consumer_index: rt.TensorLike,
         num_consumers: rt.TensorLike,
         max_outstanding_requests: rt.TensorLike,
-        iteration_counter: rt.TensorLike,
+        iteration_counter: rt.TensorLike = None,
     ) -> tf.Tensor:
         """Runs the op."""
         return rt.call(
@@ -234,7 +234,7 @@ def data_service_dataset_v2(
     consumer_index: rt.TensorLike,
     num_consumers: rt.TensorLike,
     max_outstanding_requests: rt.TensorLike,
-    iteration_counter: rt.TensorLike,
+    iteration_counter: rt.TensorLike = None,
     *,
     task_refresh_interval_hint_ms: int | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
@@ -278,7 +278,7 @@ def eager_data_service_dataset_v2(
     consumer_index: rt.TensorLike,
     num_consumers: rt.TensorLike,
     max_outstanding_requests: rt.TensorLike,
-    iteration_counter: rt.TensorLike,
+    iteration_counter: rt.TensorLike = None,
     *,
     task_refresh_interval_hint_ms: int | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
@@ -299,7 +299,7 @@ def eager_data_service_dataset_v2(
         consumer_index: A tensor of dtype int64.
         num_consumers: A tensor of dtype int64.
         max_outstanding_requests: A tensor of dtype int64.
-        iteration_counter: A tensor of dtype resource.
+        iteration_counter: A resource. By default, the dummy that tf.data passes.
         task_refresh_interval_hint_ms: An int. Default: -1.
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.

@@ -96,7 +96,7 @@ class DataServiceDatasetV4Inst(rt.Inst):
         return self._input(7)
 
     def iteration_counter(self) -> rt.Input:
-        """The input `iteration_counter`. A tensor of dtype resource."""
+        """The input `iteration_counter`. A resource. By default, the dummy that tf.data passes."""
         return self._input(8)
 
 
@@ -152,7 +152,7 @@ class DataServiceDatasetV4(_Setters, rt.GraphBuilder):
         consumer_index: rt.TensorLike,
         num_consumers: rt.TensorLike,
         max_outstanding_requests: rt.TensorLike,
-        iteration_counter: rt.TensorLike,
+        iteration_counter: rt.TensorLike = None,
         scope: rt.Scope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -179,7 +179,7 @@ class DataServiceDatasetV4(_Setters, rt.GraphBuilder):
         consumer_index: rt.TensorLike,
         num_consumers: rt.TensorLike,
         max_outstanding_requests: rt.TensorLike,
-        iteration_counter: rt.TensorLike,
+        iteration_counter: rt.TensorLike = None,
         scope: rt.Scope | None = None,
     ) -> DataServiceDatasetV4Inst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -215,7 +215,7 @@ class EagerDataServiceDatasetV4(_Setters, rt.EagerBuilder):
         consumer_index: rt.TensorLike,
         num_consumers: rt.TensorLike,
         max_outstanding_requests: rt.TensorLike,
-        iteration_counter: rt.TensorLike,
+        iteration_counter: rt.TensorLike = None,
     ) -> tf.Tensor:
         """Runs the op."""
         return rt.call(
@@ -246,7 +246,7 @@ def data_service_dataset_v4(
     consumer_index: rt.TensorLike,
     num_consumers: rt.TensorLike,
     max_outstanding_requests: rt.TensorLike,
-    iteration_counter: rt.TensorLike,
+    iteration_counter: rt.TensorLike = None,
     *,
     uncompress_fn: rt.FunctionLike,
     task_refresh_interval_hint_ms: int | None = None,
@@ -294,7 +294,7 @@ def eager_data_service_dataset_v4(
     consumer_index: rt.TensorLike,
     num_consumers: rt.TensorLike,
     max_outstanding_requests: rt.TensorLike,
-    iteration_counter: rt.TensorLike,
+    iteration_counter: rt.TensorLike = None,
     *,
     uncompress_fn: rt.FunctionLike,
     task_refresh_interval_hint_ms: int | None = None,
@@ -317,7 +317,7 @@ def eager_data_service_dataset_v4(
         consumer_index: A tensor of dtype int64.
         num_consumers: A tensor of dtype int64.
         max_outstanding_requests: A tensor of dtype int64.
-        iteration_counter: A tensor of dtype resource.
+        iteration_counter: A resource. By default, the dummy that tf.data passes.
         uncompress_fn: A function. Required.
         task_refresh_interval_hint_ms: An int. Default: -1.
         output_types: A list of 1 or more dtypes. Inferred if possible.

@@ -88,7 +88,7 @@ class _Setters(rt.Builder):
         return self._with("use_inter_op_parallelism", value)
 
     def preserve_cardinality(self, value: bool) -> Self:
-        """Sets `preserve_cardinality`. A bool. Default: False."""
+        """Sets `preserve_cardinality`. A bool. Default: True."""
         return self._with("preserve_cardinality", value)
 
     def force_synchronous(self, value: bool) -> Self:
@@ -184,7 +184,7 @@ def eager_experimental_map_dataset(
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
         use_inter_op_parallelism: A bool. Default: True.
-        preserve_cardinality: A bool. Default: False.
+        preserve_cardinality: A bool. Default: True.
         force_synchronous: A bool. Default: False.
     """
     _attrs = _OP.given(

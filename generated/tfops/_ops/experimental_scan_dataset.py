@@ -91,7 +91,7 @@ class _Setters(rt.Builder):
         return self._with("output_shapes", value)
 
     def preserve_cardinality(self, value: bool) -> Self:
-        """Sets `preserve_cardinality`. A bool. Default: False."""
+        """Sets `preserve_cardinality`. A bool. Default: True."""
         return self._with("preserve_cardinality", value)
 
 
@@ -185,7 +185,7 @@ def eager_experimental_scan_dataset(
         Targuments: A list of dtypes. Inferred from `other_arguments`.
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
-        preserve_cardinality: A bool. Default: False.
+        preserve_cardinality: A bool. Default: True.
     """
     _attrs = _OP.given(f, Tstate, Targuments, output_types, output_shapes, preserve_cardinality)
     return rt.call(_OP, ctx, (input_dataset, initial_state, other_arguments), _attrs)

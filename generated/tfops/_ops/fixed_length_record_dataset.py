@@ -68,7 +68,7 @@ class _Setters(rt.Builder):
     _op = _OP
 
     def metadata(self, value: str | bytes) -> Self:
-        """Sets `metadata`. A string. Default: ""."""
+        """Sets `metadata`. A name, or a serialized Metadata. Default: ""."""
         return self._with("metadata", value)
 
 
@@ -170,7 +170,7 @@ def eager_fixed_length_record_dataset(
         record_bytes: A tensor of dtype int64.
         footer_bytes: A tensor of dtype int64.
         buffer_size: A tensor of dtype int64.
-        metadata: A string. Default: "".
+        metadata: A name, or a serialized Metadata. Default: "".
     """
     _attrs = _OP.given(metadata)
     return rt.call(

@@ -73,7 +73,7 @@ class _Setters(rt.Builder):
     _op = _OP
 
     def metadata(self, value: str | bytes) -> Self:
-        """Sets `metadata`. A string. Default: ""."""
+        """Sets `metadata`. A name, or a serialized Metadata. Default: ""."""
         return self._with("metadata", value)
 
 
@@ -198,7 +198,7 @@ def eager_fixed_length_record_dataset_v2(
         footer_bytes: A tensor of dtype int64.
         buffer_size: A tensor of dtype int64.
         compression_type: A tensor of dtype string.
-        metadata: A string. Default: "".
+        metadata: A name, or a serialized Metadata. Default: "".
     """
     _attrs = _OP.given(metadata)
     return rt.call(

@@ -63,7 +63,7 @@ class GlobalShuffleDatasetInst(rt.Inst):
         return self._input(2)
 
     def seed_generator(self) -> rt.Input:
-        """The input `seed_generator`. A tensor of dtype resource."""
+        """The input `seed_generator`. A resource. By default, the dummy that tf.data passes."""
         return self._input(3)
 
 
@@ -84,7 +84,7 @@ class _Setters(rt.Builder):
         return self._with("output_shapes", value)
 
     def metadata(self, value: str | bytes) -> Self:
-        """Sets `metadata`. A string. Default: ""."""
+        """Sets `metadata`. A name, or a serialized Metadata. Default: ""."""
         return self._with("metadata", value)
 
 
@@ -98,7 +98,7 @@ class GlobalShuffleDataset(_Setters, rt.GraphBuilder):
         input_dataset: rt.TensorLike,
         seed: rt.TensorLike,
         seed2: rt.TensorLike,
-        seed_generator: rt.TensorLike,
+        seed_generator: rt.TensorLike = None,
         scope: rt.Scope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -109,7 +109,7 @@ class GlobalShuffleDataset(_Setters, rt.GraphBuilder):
         input_dataset: rt.TensorLike,
         seed: rt.TensorLike,
         seed2: rt.TensorLike,
-        seed_generator: rt.TensorLike,
+        seed_generator: rt.TensorLike = None,
         scope: rt.Scope | None = None,
     ) -> GlobalShuffleDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -129,7 +129,7 @@ class EagerGlobalShuffleDataset(_Setters, rt.EagerBuilder):
         input_dataset: rt.TensorLike,
         seed: rt.TensorLike,
         seed2: rt.TensorLike,
-        seed_generator: rt.TensorLike,
+        seed_generator: rt.TensorLike = None,
     ) -> tf.Tensor:
         """Runs the op."""
         return rt.call(
@@ -141,7 +141,7 @@ def global_shuffle_dataset(
     input_dataset: rt.TensorLike,
     seed: rt.TensorLike,
     seed2: rt.TensorLike,
-    seed_generator: rt.TensorLike,
+    seed_generator: rt.TensorLike = None,
     *,
     reshuffle_each_iteration: bool | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
@@ -160,7 +160,7 @@ def eager_global_shuffle_dataset(
     input_dataset: rt.TensorLike,
     seed: rt.TensorLike,
     seed2: rt.TensorLike,
-    seed_generator: rt.TensorLike,
+    seed_generator: rt.TensorLike = None,
     *,
     reshuffle_each_iteration: bool | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
@@ -174,11 +174,11 @@ def eager_global_shuffle_dataset(
         input_dataset: A dataset, or a dataset's handle.
         seed: A tensor of dtype int64.
         seed2: A tensor of dtype int64.
-        seed_generator: A tensor of dtype resource.
+        seed_generator: A resource. By default, the dummy that tf.data passes.
         reshuffle_each_iteration: A bool. Default: True.
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
-        metadata: A string. Default: "".
+        metadata: A name, or a serialized Metadata. Default: "".
     """
     _attrs = _OP.given(reshuffle_each_iteration, output_types, output_shapes, metadata)
     return rt.call(_OP, ctx, (input_dataset, seed, seed2, seed_generator), _attrs)

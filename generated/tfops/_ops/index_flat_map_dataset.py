@@ -104,7 +104,7 @@ class _Setters(rt.Builder):
         return self._with("output_shapes", value)
 
     def metadata(self, value: str | bytes) -> Self:
-        """Sets `metadata`. A string. Default: ""."""
+        """Sets `metadata`. A name, or a serialized Metadata. Default: ""."""
         return self._with("metadata", value)
 
 
@@ -234,7 +234,7 @@ def eager_index_flat_map_dataset(
         Tindex_map_func_args: A list of dtypes. Inferred from `index_map_func_other_args`.
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
-        metadata: A string. Default: "".
+        metadata: A name, or a serialized Metadata. Default: "".
     """
     _attrs = _OP.given(
         map_func,

@@ -97,11 +97,11 @@ class _Setters(rt.Builder):
         return self._with("output_shapes", value)
 
     def preserve_cardinality(self, value: bool) -> Self:
-        """Sets `preserve_cardinality`. A bool. Default: False."""
+        """Sets `preserve_cardinality`. A bool. Default: True."""
         return self._with("preserve_cardinality", value)
 
     def metadata(self, value: str | bytes) -> Self:
-        """Sets `metadata`. A string. Default: ""."""
+        """Sets `metadata`. A name, or a serialized Metadata. Default: ""."""
         return self._with("metadata", value)
 
 
@@ -226,8 +226,8 @@ def eager_map_and_batch_dataset(
         Targuments: A list of dtypes. Inferred from `other_arguments`.
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
-        preserve_cardinality: A bool. Default: False.
-        metadata: A string. Default: "".
+        preserve_cardinality: A bool. Default: True.
+        metadata: A name, or a serialized Metadata. Default: "".
     """
     _attrs = _OP.given(f, Targuments, output_types, output_shapes, preserve_cardinality, metadata)
     return rt.call(

@@ -90,7 +90,7 @@ class _Setters(rt.Builder):
         return self._with("use_inter_op_parallelism", value)
 
     def preserve_cardinality(self, value: bool) -> Self:
-        """Sets `preserve_cardinality`. A bool. Default: False."""
+        """Sets `preserve_cardinality`. A bool. Default: True."""
         return self._with("preserve_cardinality", value)
 
     def force_synchronous(self, value: bool) -> Self:
@@ -98,7 +98,7 @@ class _Setters(rt.Builder):
         return self._with("force_synchronous", value)
 
     def metadata(self, value: str | bytes) -> Self:
-        """Sets `metadata`. A string. Default: ""."""
+        """Sets `metadata`. A name, or a serialized Metadata. Default: ""."""
         return self._with("metadata", value)
 
 
@@ -193,9 +193,9 @@ def eager_map_dataset(
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
         use_inter_op_parallelism: A bool. Default: True.
-        preserve_cardinality: A bool. Default: False.
+        preserve_cardinality: A bool. Default: True.
         force_synchronous: A bool. Default: False.
-        metadata: A string. Default: "".
+        metadata: A name, or a serialized Metadata. Default: "".
     """
     _attrs = _OP.given(
         f,

@@ -54,8 +54,8 @@ class _Setters(rt.Builder):
     __slots__ = ()
     _op = _OP
 
-    def serialized_options(self, value: str | bytes) -> Self:
-        """Sets `serialized_options`. A string. Required."""
+    def serialized_options(self, value: rt.OptionsLike) -> Self:
+        """Sets `serialized_options`. A `tf.data.Options`, or a serialized one. Required."""
         return self._with("serialized_options", value)
 
     def output_types(self, value: Sequence[rt.DTypeLike]) -> Self:
@@ -67,7 +67,7 @@ class _Setters(rt.Builder):
         return self._with("output_shapes", value)
 
     def metadata(self, value: str | bytes) -> Self:
-        """Sets `metadata`. A string. Default: ""."""
+        """Sets `metadata`. A name, or a serialized Metadata. Default: ""."""
         return self._with("metadata", value)
 
 
@@ -100,7 +100,7 @@ class EagerOptionsDataset(_Setters, rt.EagerBuilder):
 def options_dataset(
     input_dataset: rt.TensorLike,
     *,
-    serialized_options: str | bytes,
+    serialized_options: rt.OptionsLike,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
@@ -114,7 +114,7 @@ def options_dataset(
 def eager_options_dataset(
     input_dataset: rt.TensorLike,
     *,
-    serialized_options: str | bytes,
+    serialized_options: rt.OptionsLike,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
@@ -124,10 +124,10 @@ def eager_options_dataset(
 
     Args:
         input_dataset: A dataset, or a dataset's handle.
-        serialized_options: A string. Required.
+        serialized_options: A `tf.data.Options`, or a serialized one. Required.
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
-        metadata: A string. Default: "".
+        metadata: A name, or a serialized Metadata. Default: "".
     """
     _attrs = _OP.given(serialized_options, output_types, output_shapes, metadata)
     return rt.call(_OP, ctx, (input_dataset,), _attrs)

@@ -59,11 +59,11 @@ class PaddedBatchDatasetInst(rt.Inst):
         return self._input(1)
 
     def padded_shapes(self) -> list[rt.Input]:
-        """The input `padded_shapes`. A list of `N` tensors of dtype int64."""
+        """The input `padded_shapes`."""
         return self._inputs(2)
 
     def padding_values(self) -> list[rt.Input]:
-        """The input `padding_values`. A list of tensors of the dtypes `Toutput_types`."""
+        """The input `padding_values`."""
         return self._inputs(3)
 
 
@@ -84,7 +84,7 @@ class _Setters(rt.Builder):
         return self._with("N", value)
 
     def metadata(self, value: str | bytes) -> Self:
-        """Sets `metadata`. A string. Default: ""."""
+        """Sets `metadata`. A name, or a serialized Metadata. Default: ""."""
         return self._with("metadata", value)
 
 
@@ -97,8 +97,8 @@ class PaddedBatchDataset(_Setters, rt.GraphBuilder):
         self,
         input_dataset: rt.TensorLike,
         batch_size: rt.TensorLike,
-        padded_shapes: rt.Components,
-        padding_values: rt.Components,
+        padded_shapes: rt.LikeElement,
+        padding_values: rt.LikeElement,
         scope: rt.Scope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -108,8 +108,8 @@ class PaddedBatchDataset(_Setters, rt.GraphBuilder):
         self,
         input_dataset: rt.TensorLike,
         batch_size: rt.TensorLike,
-        padded_shapes: rt.Components,
-        padding_values: rt.Components,
+        padded_shapes: rt.LikeElement,
+        padding_values: rt.LikeElement,
         scope: rt.Scope | None = None,
     ) -> PaddedBatchDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -128,8 +128,8 @@ class EagerPaddedBatchDataset(_Setters, rt.EagerBuilder):
         ctx: rt.Context,
         input_dataset: rt.TensorLike,
         batch_size: rt.TensorLike,
-        padded_shapes: rt.Components,
-        padding_values: rt.Components,
+        padded_shapes: rt.LikeElement,
+        padding_values: rt.LikeElement,
     ) -> tf.Tensor:
         """Runs the op."""
         return rt.call(
@@ -144,8 +144,8 @@ class EagerPaddedBatchDataset(_Setters, rt.EagerBuilder):
 def padded_batch_dataset(
     input_dataset: rt.TensorLike,
     batch_size: rt.TensorLike,
-    padded_shapes: rt.Components,
-    padding_values: rt.Components,
+    padded_shapes: rt.LikeElement,
+    padding_values: rt.LikeElement,
     *,
     Toutput_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -169,8 +169,8 @@ def padded_batch_dataset(
 def eager_padded_batch_dataset(
     input_dataset: rt.TensorLike,
     batch_size: rt.TensorLike,
-    padded_shapes: rt.Components,
-    padding_values: rt.Components,
+    padded_shapes: rt.LikeElement,
+    padding_values: rt.LikeElement,
     *,
     Toutput_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -183,12 +183,14 @@ def eager_padded_batch_dataset(
     Args:
         input_dataset: A dataset, or a dataset's handle.
         batch_size: A tensor of dtype int64.
-        padded_shapes: A list of `N` tensors of dtype int64.
-        padding_values: A list of tensors of the dtypes `Toutput_types`.
+        padded_shapes: One for each component, flat or nested like the element. None for the
+            usual.
+        padding_values: One for each component, flat or nested like the element. None for the
+            usual.
         Toutput_types: A list of 1 or more dtypes. Inferred from `padding_values`.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
         N: An int of at least 1. Inferred from `padded_shapes`.
-        metadata: A string. Default: "".
+        metadata: A name, or a serialized Metadata. Default: "".
     """
     _attrs = _OP.given(Toutput_types, output_shapes, N, metadata)
     return rt.call(_OP, ctx, (input_dataset, batch_size, padded_shapes, padding_values), _attrs)

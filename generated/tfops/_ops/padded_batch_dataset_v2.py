@@ -62,11 +62,11 @@ class PaddedBatchDatasetV2Inst(rt.Inst):
         return self._input(1)
 
     def padded_shapes(self) -> list[rt.Input]:
-        """The input `padded_shapes`. A list of `N` tensors of dtype int64."""
+        """The input `padded_shapes`."""
         return self._inputs(2)
 
     def padding_values(self) -> list[rt.Input]:
-        """The input `padding_values`. A list of tensors of the dtypes `Toutput_types`."""
+        """The input `padding_values`."""
         return self._inputs(3)
 
     def drop_remainder(self) -> rt.Input:
@@ -95,7 +95,7 @@ class _Setters(rt.Builder):
         return self._with("N", value)
 
     def metadata(self, value: str | bytes) -> Self:
-        """Sets `metadata`. A string. Default: ""."""
+        """Sets `metadata`. A name, or a serialized Metadata. Default: ""."""
         return self._with("metadata", value)
 
 
@@ -108,8 +108,8 @@ class PaddedBatchDatasetV2(_Setters, rt.GraphBuilder):
         self,
         input_dataset: rt.TensorLike,
         batch_size: rt.TensorLike,
-        padded_shapes: rt.Components,
-        padding_values: rt.Components,
+        padded_shapes: rt.LikeElement,
+        padding_values: rt.LikeElement,
         drop_remainder: rt.TensorLike,
         scope: rt.Scope | None = None,
     ) -> tf.Operation:
@@ -122,8 +122,8 @@ class PaddedBatchDatasetV2(_Setters, rt.GraphBuilder):
         self,
         input_dataset: rt.TensorLike,
         batch_size: rt.TensorLike,
-        padded_shapes: rt.Components,
-        padding_values: rt.Components,
+        padded_shapes: rt.LikeElement,
+        padding_values: rt.LikeElement,
         drop_remainder: rt.TensorLike,
         scope: rt.Scope | None = None,
     ) -> PaddedBatchDatasetV2Inst:
@@ -145,8 +145,8 @@ class EagerPaddedBatchDatasetV2(_Setters, rt.EagerBuilder):
         ctx: rt.Context,
         input_dataset: rt.TensorLike,
         batch_size: rt.TensorLike,
-        padded_shapes: rt.Components,
-        padding_values: rt.Components,
+        padded_shapes: rt.LikeElement,
+        padding_values: rt.LikeElement,
         drop_remainder: rt.TensorLike,
     ) -> tf.Tensor:
         """Runs the op."""
@@ -162,8 +162,8 @@ class EagerPaddedBatchDatasetV2(_Setters, rt.EagerBuilder):
 def padded_batch_dataset_v2(
     input_dataset: rt.TensorLike,
     batch_size: rt.TensorLike,
-    padded_shapes: rt.Components,
-    padding_values: rt.Components,
+    padded_shapes: rt.LikeElement,
+    padding_values: rt.LikeElement,
     drop_remainder: rt.TensorLike,
     *,
     parallel_copy: bool | None = None,
@@ -190,8 +190,8 @@ def padded_batch_dataset_v2(
 def eager_padded_batch_dataset_v2(
     input_dataset: rt.TensorLike,
     batch_size: rt.TensorLike,
-    padded_shapes: rt.Components,
-    padding_values: rt.Components,
+    padded_shapes: rt.LikeElement,
+    padding_values: rt.LikeElement,
     drop_remainder: rt.TensorLike,
     *,
     parallel_copy: bool | None = None,
@@ -206,14 +206,16 @@ def eager_padded_batch_dataset_v2(
     Args:
         input_dataset: A dataset, or a dataset's handle.
         batch_size: A tensor of dtype int64.
-        padded_shapes: A list of `N` tensors of dtype int64.
-        padding_values: A list of tensors of the dtypes `Toutput_types`.
+        padded_shapes: One for each component, flat or nested like the element. None for the
+            usual.
+        padding_values: One for each component, flat or nested like the element. None for the
+            usual.
         drop_remainder: A tensor of dtype bool.
         parallel_copy: A bool. Default: False.
         Toutput_types: A list of 1 or more dtypes. Inferred from `padding_values`.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
         N: An int of at least 1. Inferred from `padded_shapes`.
-        metadata: A string. Default: "".
+        metadata: A name, or a serialized Metadata. Default: "".
     """
     _attrs = _OP.given(parallel_copy, Toutput_types, output_shapes, N, metadata)
     return rt.call(

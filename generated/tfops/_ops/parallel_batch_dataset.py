@@ -90,7 +90,7 @@ class _Setters(rt.Builder):
         return self._with("deterministic", value)
 
     def metadata(self, value: str | bytes) -> Self:
-        """Sets `metadata`. A string. Default: ""."""
+        """Sets `metadata`. A name, or a serialized Metadata. Default: ""."""
         return self._with("metadata", value)
 
 
@@ -197,7 +197,7 @@ def eager_parallel_batch_dataset(
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
         deterministic: A string. Default: "default".
-        metadata: A string. Default: "".
+        metadata: A name, or a serialized Metadata. Default: "".
     """
     _attrs = _OP.given(parallel_copy, output_types, output_shapes, deterministic, metadata)
     return rt.call(

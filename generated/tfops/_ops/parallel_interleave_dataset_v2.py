@@ -101,7 +101,7 @@ class _Setters(rt.Builder):
         return self._with("sloppy", value)
 
     def metadata(self, value: str | bytes) -> Self:
-        """Sets `metadata`. A string. Default: ""."""
+        """Sets `metadata`. A name, or a serialized Metadata. Default: ""."""
         return self._with("metadata", value)
 
 
@@ -227,7 +227,7 @@ def eager_parallel_interleave_dataset_v2(
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
         sloppy: A bool. Default: False.
-        metadata: A string. Default: "".
+        metadata: A name, or a serialized Metadata. Default: "".
     """
     _attrs = _OP.given(f, Targuments, output_types, output_shapes, sloppy, metadata)
     return rt.call(

@@ -99,11 +99,11 @@ class _Setters(rt.Builder):
         return self._with("sloppy", value)
 
     def preserve_cardinality(self, value: bool) -> Self:
-        """Sets `preserve_cardinality`. A bool. Default: False."""
+        """Sets `preserve_cardinality`. A bool. Default: True."""
         return self._with("preserve_cardinality", value)
 
     def metadata(self, value: str | bytes) -> Self:
-        """Sets `metadata`. A string. Default: ""."""
+        """Sets `metadata`. A name, or a serialized Metadata. Default: ""."""
         return self._with("metadata", value)
 
 
@@ -215,8 +215,8 @@ def eager_parallel_map_dataset(
         output_shapes: A list of 1 or more shapes. Inferred if possible.
         use_inter_op_parallelism: A bool. Default: True.
         sloppy: A bool. Default: False.
-        preserve_cardinality: A bool. Default: False.
-        metadata: A string. Default: "".
+        preserve_cardinality: A bool. Default: True.
+        metadata: A name, or a serialized Metadata. Default: "".
     """
     _attrs = _OP.given(
         f,

@@ -101,7 +101,7 @@ class _Setters(rt.Builder):
         return self._with("deterministic", value)
 
     def preserve_cardinality(self, value: bool) -> Self:
-        """Sets `preserve_cardinality`. A bool. Default: False."""
+        """Sets `preserve_cardinality`. A bool. Default: True."""
         return self._with("preserve_cardinality", value)
 
     def use_unbounded_threadpool(self, value: bool) -> Self:
@@ -109,7 +109,7 @@ class _Setters(rt.Builder):
         return self._with("use_unbounded_threadpool", value)
 
     def metadata(self, value: str | bytes) -> Self:
-        """Sets `metadata`. A string. Default: ""."""
+        """Sets `metadata`. A name, or a serialized Metadata. Default: ""."""
         return self._with("metadata", value)
 
 
@@ -224,9 +224,9 @@ def eager_parallel_map_dataset_v2(
         output_shapes: A list of 1 or more shapes. Inferred if possible.
         use_inter_op_parallelism: A bool. Default: True.
         deterministic: A string. Default: "default".
-        preserve_cardinality: A bool. Default: False.
+        preserve_cardinality: A bool. Default: True.
         use_unbounded_threadpool: A bool. Default: False.
-        metadata: A string. Default: "".
+        metadata: A name, or a serialized Metadata. Default: "".
     """
     _attrs = _OP.given(
         f,

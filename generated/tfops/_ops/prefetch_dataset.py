@@ -83,7 +83,7 @@ class _Setters(rt.Builder):
         return self._with("buffer_size_min", value)
 
     def metadata(self, value: str | bytes) -> Self:
-        """Sets `metadata`. A string. Default: ""."""
+        """Sets `metadata`. A name, or a serialized Metadata. Default: ""."""
         return self._with("metadata", value)
 
 
@@ -164,7 +164,7 @@ def eager_prefetch_dataset(
         slack_period: An int. Default: 0.
         legacy_autotune: A bool. Default: True.
         buffer_size_min: An int. Default: 0.
-        metadata: A string. Default: "".
+        metadata: A name, or a serialized Metadata. Default: "".
     """
     _attrs = _OP.given(
         output_types, output_shapes, slack_period, legacy_autotune, buffer_size_min, metadata

@@ -58,7 +58,7 @@ class RandomDatasetV2Inst(rt.Inst):
         return self._input(1)
 
     def seed_generator(self) -> rt.Input:
-        """The input `seed_generator`. A tensor of dtype resource."""
+        """The input `seed_generator`. A resource. By default, the dummy that tf.data passes."""
         return self._input(2)
 
 
@@ -79,7 +79,7 @@ class _Setters(rt.Builder):
         return self._with("output_shapes", value)
 
     def metadata(self, value: str | bytes) -> Self:
-        """Sets `metadata`. A string. Default: ""."""
+        """Sets `metadata`. A name, or a serialized Metadata. Default: ""."""
         return self._with("metadata", value)
 
 
@@ -92,7 +92,7 @@ class RandomDatasetV2(_Setters, rt.GraphBuilder):
         self,
         seed: rt.TensorLike,
         seed2: rt.TensorLike,
-        seed_generator: rt.TensorLike,
+        seed_generator: rt.TensorLike = None,
         scope: rt.Scope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -102,7 +102,7 @@ class RandomDatasetV2(_Setters, rt.GraphBuilder):
         self,
         seed: rt.TensorLike,
         seed2: rt.TensorLike,
-        seed_generator: rt.TensorLike,
+        seed_generator: rt.TensorLike = None,
         scope: rt.Scope | None = None,
     ) -> RandomDatasetV2Inst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -119,7 +119,7 @@ class EagerRandomDatasetV2(_Setters, rt.EagerBuilder):
         ctx: rt.Context,
         seed: rt.TensorLike,
         seed2: rt.TensorLike,
-        seed_generator: rt.TensorLike,
+        seed_generator: rt.TensorLike = None,
     ) -> tf.Tensor:
         """Runs the op."""
         return rt.call(_OP, ctx, (seed, seed2, seed_generator), self._attrs, self._device)
@@ -128,7 +128,7 @@ class EagerRandomDatasetV2(_Setters, rt.EagerBuilder):
 def random_dataset_v2(
     seed: rt.TensorLike,
     seed2: rt.TensorLike,
-    seed_generator: rt.TensorLike,
+    seed_generator: rt.TensorLike = None,
     *,
     rerandomize_each_iteration: bool | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
@@ -144,7 +144,7 @@ def random_dataset_v2(
 def eager_random_dataset_v2(
     seed: rt.TensorLike,
     seed2: rt.TensorLike,
-    seed_generator: rt.TensorLike,
+    seed_generator: rt.TensorLike = None,
     *,
     rerandomize_each_iteration: bool | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
@@ -157,11 +157,11 @@ def eager_random_dataset_v2(
     Args:
         seed: A tensor of dtype int64.
         seed2: A tensor of dtype int64.
-        seed_generator: A tensor of dtype resource.
+        seed_generator: A resource. By default, the dummy that tf.data passes.
         rerandomize_each_iteration: A bool. Default: False.
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
-        metadata: A string. Default: "".
+        metadata: A name, or a serialized Metadata. Default: "".
     """
     _attrs = _OP.given(rerandomize_each_iteration, output_types, output_shapes, metadata)
     return rt.call(_OP, ctx, (seed, seed2, seed_generator), _attrs)

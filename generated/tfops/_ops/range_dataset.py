@@ -71,7 +71,7 @@ class _Setters(rt.Builder):
         return self._with("output_shapes", value)
 
     def metadata(self, value: str | bytes) -> Self:
-        """Sets `metadata`. A string. Default: ""."""
+        """Sets `metadata`. A name, or a serialized Metadata. Default: ""."""
         return self._with("metadata", value)
 
     def replicate_on_split(self, value: bool) -> Self:
@@ -152,7 +152,7 @@ def eager_range_dataset(
         step: A tensor of dtype int64.
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
-        metadata: A string. Default: "".
+        metadata: A name, or a serialized Metadata. Default: "".
         replicate_on_split: A bool. Default: False.
     """
     _attrs = _OP.given(output_types, output_shapes, metadata, replicate_on_split)

@@ -95,7 +95,7 @@ class _Setters(rt.Builder):
         return self._with("output_shapes", value)
 
     def preserve_cardinality(self, value: bool) -> Self:
-        """Sets `preserve_cardinality`. A bool. Default: False."""
+        """Sets `preserve_cardinality`. A bool. Default: True."""
         return self._with("preserve_cardinality", value)
 
     def use_default_device(self, value: bool) -> Self:
@@ -103,7 +103,7 @@ class _Setters(rt.Builder):
         return self._with("use_default_device", value)
 
     def metadata(self, value: str | bytes) -> Self:
-        """Sets `metadata`. A string. Default: ""."""
+        """Sets `metadata`. A name, or a serialized Metadata. Default: ""."""
         return self._with("metadata", value)
 
 
@@ -206,9 +206,9 @@ def eager_scan_dataset(
         Targuments: A list of dtypes. Inferred from `other_arguments`.
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
-        preserve_cardinality: A bool. Default: False.
+        preserve_cardinality: A bool. Default: True.
         use_default_device: A bool. Default: True.
-        metadata: A string. Default: "".
+        metadata: A name, or a serialized Metadata. Default: "".
     """
     _attrs = _OP.given(
         f,

@@ -46,7 +46,7 @@ class _Setters(rt.Builder):
     _op = _OP
 
     def external_state_policy(self, value: int) -> Self:
-        """Sets `external_state_policy`. An int. Default: 0."""
+        """Sets `external_state_policy`. An int. Default: 2."""
         return self._with("external_state_policy", value)
 
 
@@ -97,7 +97,7 @@ def eager_serialize_iterator(
 
     Args:
         resource_handle: A tensor of dtype resource.
-        external_state_policy: An int. Default: 0.
+        external_state_policy: An int. Default: 2.
     """
     _attrs = _OP.given(external_state_policy)
     return rt.call(_OP, ctx, (resource_handle,), _attrs)

@@ -79,7 +79,7 @@ class _Setters(rt.Builder):
         return self._with("output_shapes", value)
 
     def metadata(self, value: str | bytes) -> Self:
-        """Sets `metadata`. A string. Default: ""."""
+        """Sets `metadata`. A name, or a serialized Metadata. Default: ""."""
         return self._with("metadata", value)
 
 
@@ -161,7 +161,7 @@ def eager_shard_dataset(
         require_non_empty: A bool. Default: False.
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
-        metadata: A string. Default: "".
+        metadata: A name, or a serialized Metadata. Default: "".
     """
     _attrs = _OP.given(require_non_empty, output_types, output_shapes, metadata)
     return rt.call(_OP, ctx, (input_dataset, num_shards, index), _attrs)

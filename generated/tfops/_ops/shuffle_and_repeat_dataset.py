@@ -89,7 +89,7 @@ class _Setters(rt.Builder):
         return self._with("reshuffle_each_iteration", value)
 
     def metadata(self, value: str | bytes) -> Self:
-        """Sets `metadata`. A string. Default: ""."""
+        """Sets `metadata`. A name, or a serialized Metadata. Default: ""."""
         return self._with("metadata", value)
 
 
@@ -189,7 +189,7 @@ def eager_shuffle_and_repeat_dataset(
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
         reshuffle_each_iteration: A bool. Default: True.
-        metadata: A string. Default: "".
+        metadata: A name, or a serialized Metadata. Default: "".
     """
     _attrs = _OP.given(output_types, output_shapes, reshuffle_each_iteration, metadata)
     return rt.call(_OP, ctx, (input_dataset, buffer_size, seed, seed2, count), _attrs)

@@ -73,7 +73,7 @@ class ShuffleAndRepeatDatasetV2Inst(rt.Inst):
         return self._input(4)
 
     def seed_generator(self) -> rt.Input:
-        """The input `seed_generator`. A tensor of dtype resource."""
+        """The input `seed_generator`. A resource. By default, the dummy that tf.data passes."""
         return self._input(5)
 
 
@@ -94,7 +94,7 @@ class _Setters(rt.Builder):
         return self._with("output_shapes", value)
 
     def metadata(self, value: str | bytes) -> Self:
-        """Sets `metadata`. A string. Default: ""."""
+        """Sets `metadata`. A name, or a serialized Metadata. Default: ""."""
         return self._with("metadata", value)
 
 
@@ -110,7 +110,7 @@ class ShuffleAndRepeatDatasetV2(_Setters, rt.GraphBuilder):
         seed: rt.TensorLike,
         seed2: rt.TensorLike,
         count: rt.TensorLike,
-        seed_generator: rt.TensorLike,
+        seed_generator: rt.TensorLike = None,
         scope: rt.Scope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -123,7 +123,7 @@ class ShuffleAndRepeatDatasetV2(_Setters, rt.GraphBuilder):
         seed: rt.TensorLike,
         seed2: rt.TensorLike,
         count: rt.TensorLike,
-        seed_generator: rt.TensorLike,
+        seed_generator: rt.TensorLike = None,
         scope: rt.Scope | None = None,
     ) -> ShuffleAndRepeatDatasetV2Inst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -145,7 +145,7 @@ class EagerShuffleAndRepeatDatasetV2(_Setters, rt.EagerBuilder):
         seed: rt.TensorLike,
         seed2: rt.TensorLike,
         count: rt.TensorLike,
-        seed_generator: rt.TensorLike,
+        seed_generator: rt.TensorLike = None,
     ) -> tf.Tensor:
         """Runs the op."""
         return rt.call(
@@ -163,7 +163,7 @@ def shuffle_and_repeat_dataset_v2(
     seed: rt.TensorLike,
     seed2: rt.TensorLike,
     count: rt.TensorLike,
-    seed_generator: rt.TensorLike,
+    seed_generator: rt.TensorLike = None,
     *,
     reshuffle_each_iteration: bool | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
@@ -192,7 +192,7 @@ def eager_shuffle_and_repeat_dataset_v2(
     seed: rt.TensorLike,
     seed2: rt.TensorLike,
     count: rt.TensorLike,
-    seed_generator: rt.TensorLike,
+    seed_generator: rt.TensorLike = None,
     *,
     reshuffle_each_iteration: bool | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
@@ -208,11 +208,11 @@ def eager_shuffle_and_repeat_dataset_v2(
         seed: A tensor of dtype int64.
         seed2: A tensor of dtype int64.
         count: A tensor of dtype int64.
-        seed_generator: A tensor of dtype resource.
+        seed_generator: A resource. By default, the dummy that tf.data passes.
         reshuffle_each_iteration: A bool. Default: True.
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
-        metadata: A string. Default: "".
+        metadata: A name, or a serialized Metadata. Default: "".
     """
     _attrs = _OP.given(reshuffle_each_iteration, output_types, output_shapes, metadata)
     return rt.call(

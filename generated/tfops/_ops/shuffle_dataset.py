@@ -84,7 +84,7 @@ class _Setters(rt.Builder):
         return self._with("output_shapes", value)
 
     def metadata(self, value: str | bytes) -> Self:
-        """Sets `metadata`. A string. Default: ""."""
+        """Sets `metadata`. A name, or a serialized Metadata. Default: ""."""
         return self._with("metadata", value)
 
 
@@ -174,7 +174,7 @@ def eager_shuffle_dataset(
         reshuffle_each_iteration: A bool. Default: True.
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
-        metadata: A string. Default: "".
+        metadata: A name, or a serialized Metadata. Default: "".
     """
     _attrs = _OP.given(reshuffle_each_iteration, output_types, output_shapes, metadata)
     return rt.call(_OP, ctx, (input_dataset, buffer_size, seed, seed2), _attrs)

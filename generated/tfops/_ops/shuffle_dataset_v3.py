@@ -68,7 +68,7 @@ class ShuffleDatasetV3Inst(rt.Inst):
         return self._input(3)
 
     def seed_generator(self) -> rt.Input:
-        """The input `seed_generator`. A tensor of dtype resource."""
+        """The input `seed_generator`. A resource. By default, the dummy that tf.data passes."""
         return self._input(4)
 
 
@@ -89,7 +89,7 @@ class _Setters(rt.Builder):
         return self._with("output_shapes", value)
 
     def metadata(self, value: str | bytes) -> Self:
-        """Sets `metadata`. A string. Default: ""."""
+        """Sets `metadata`. A name, or a serialized Metadata. Default: ""."""
         return self._with("metadata", value)
 
 
@@ -104,7 +104,7 @@ class ShuffleDatasetV3(_Setters, rt.GraphBuilder):
         buffer_size: rt.TensorLike,
         seed: rt.TensorLike,
         seed2: rt.TensorLike,
-        seed_generator: rt.TensorLike,
+        seed_generator: rt.TensorLike = None,
         scope: rt.Scope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -116,7 +116,7 @@ class ShuffleDatasetV3(_Setters, rt.GraphBuilder):
         buffer_size: rt.TensorLike,
         seed: rt.TensorLike,
         seed2: rt.TensorLike,
-        seed_generator: rt.TensorLike,
+        seed_generator: rt.TensorLike = None,
         scope: rt.Scope | None = None,
     ) -> ShuffleDatasetV3Inst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -137,7 +137,7 @@ class EagerShuffleDatasetV3(_Setters, rt.EagerBuilder):
         buffer_size: rt.TensorLike,
         seed: rt.TensorLike,
         seed2: rt.TensorLike,
-        seed_generator: rt.TensorLike,
+        seed_generator: rt.TensorLike = None,
     ) -> tf.Tensor:
         """Runs the op."""
         return rt.call(
@@ -154,7 +154,7 @@ def shuffle_dataset_v3(
     buffer_size: rt.TensorLike,
     seed: rt.TensorLike,
     seed2: rt.TensorLike,
-    seed_generator: rt.TensorLike,
+    seed_generator: rt.TensorLike = None,
     *,
     reshuffle_each_iteration: bool | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
@@ -174,7 +174,7 @@ def eager_shuffle_dataset_v3(
     buffer_size: rt.TensorLike,
     seed: rt.TensorLike,
     seed2: rt.TensorLike,
-    seed_generator: rt.TensorLike,
+    seed_generator: rt.TensorLike = None,
     *,
     reshuffle_each_iteration: bool | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
@@ -189,11 +189,11 @@ def eager_shuffle_dataset_v3(
         buffer_size: A tensor of dtype int64.
         seed: A tensor of dtype int64.
         seed2: A tensor of dtype int64.
-        seed_generator: A tensor of dtype resource.
+        seed_generator: A resource. By default, the dummy that tf.data passes.
         reshuffle_each_iteration: A bool. Default: True.
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
-        metadata: A string. Default: "".
+        metadata: A name, or a serialized Metadata. Default: "".
     """
     _attrs = _OP.given(reshuffle_each_iteration, output_types, output_shapes, metadata)
     return rt.call(_OP, ctx, (input_dataset, buffer_size, seed, seed2, seed_generator), _attrs)

@@ -132,7 +132,7 @@ class _Setters(rt.Builder):
         return self._with("Tshard_func_args", value)
 
     def metadata(self, value: str | bytes) -> Self:
-        """Sets `metadata`. A string. Default: ""."""
+        """Sets `metadata`. A name, or a serialized Metadata. Default: ""."""
         return self._with("metadata", value)
 
 
@@ -277,7 +277,7 @@ def eager_snapshot_dataset_v2(
         hash: An int. Default: 0.
         Treader_func_args: A list of dtypes. Inferred from `reader_func_other_args`.
         Tshard_func_args: A list of dtypes. Inferred from `shard_func_other_args`.
-        metadata: A string. Default: "".
+        metadata: A name, or a serialized Metadata. Default: "".
     """
     _attrs = _OP.given(
         output_types,

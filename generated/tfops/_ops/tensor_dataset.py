@@ -61,7 +61,7 @@ class _Setters(rt.Builder):
         return self._with("output_shapes", value)
 
     def metadata(self, value: str | bytes) -> Self:
-        """Sets `metadata`. A string. Default: ""."""
+        """Sets `metadata`. A name, or a serialized Metadata. Default: ""."""
         return self._with("metadata", value)
 
 
@@ -118,7 +118,7 @@ def eager_tensor_dataset(
         components: A list of tensors of the dtypes `Toutput_types`.
         Toutput_types: A list of 1 or more dtypes. Inferred from `components`.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
-        metadata: A string. Default: "".
+        metadata: A name, or a serialized Metadata. Default: "".
     """
     _attrs = _OP.given(Toutput_types, output_shapes, metadata)
     return rt.call(_OP, ctx, (components,), _attrs)

@@ -69,7 +69,7 @@ class _Setters(rt.Builder):
         return self._with("is_files", value)
 
     def metadata(self, value: str | bytes) -> Self:
-        """Sets `metadata`. A string. Default: ""."""
+        """Sets `metadata`. A name, or a serialized Metadata. Default: ""."""
         return self._with("metadata", value)
 
     def replicate_on_split(self, value: bool) -> Self:
@@ -135,7 +135,7 @@ def eager_tensor_slice_dataset(
         Toutput_types: A list of 1 or more dtypes. Inferred from `components`.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
         is_files: A bool. Default: False.
-        metadata: A string. Default: "".
+        metadata: A name, or a serialized Metadata. Default: "".
         replicate_on_split: A bool. Default: False.
     """
     _attrs = _OP.given(Toutput_types, output_shapes, is_files, metadata, replicate_on_split)

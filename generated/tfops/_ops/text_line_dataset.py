@@ -58,7 +58,7 @@ class _Setters(rt.Builder):
     _op = _OP
 
     def metadata(self, value: str | bytes) -> Self:
-        """Sets `metadata`. A string. Default: ""."""
+        """Sets `metadata`. A name, or a serialized Metadata. Default: ""."""
         return self._with("metadata", value)
 
 
@@ -133,7 +133,7 @@ def eager_text_line_dataset(
         filenames: A tensor of dtype string.
         compression_type: A tensor of dtype string.
         buffer_size: A tensor of dtype int64.
-        metadata: A string. Default: "".
+        metadata: A name, or a serialized Metadata. Default: "".
     """
     _attrs = _OP.given(metadata)
     return rt.call(_OP, ctx, (filenames, compression_type, buffer_size), _attrs)

@@ -83,7 +83,7 @@ class _Setters(rt.Builder):
         return self._with("output_shapes", value)
 
     def metadata(self, value: str | bytes) -> Self:
-        """Sets `metadata`. A string. Default: ""."""
+        """Sets `metadata`. A name, or a serialized Metadata. Default: ""."""
         return self._with("metadata", value)
 
 
@@ -184,7 +184,7 @@ def eager_window_dataset(
         drop_remainder: A tensor of dtype bool.
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
-        metadata: A string. Default: "".
+        metadata: A name, or a serialized Metadata. Default: "".
     """
     _attrs = _OP.given(output_types, output_shapes, metadata)
     return rt.call(_OP, ctx, (input_dataset, size, shift, stride, drop_remainder), _attrs)

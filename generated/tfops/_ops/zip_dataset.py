@@ -67,7 +67,7 @@ class _Setters(rt.Builder):
         return self._with("N", value)
 
     def metadata(self, value: str | bytes) -> Self:
-        """Sets `metadata`. A string. Default: ""."""
+        """Sets `metadata`. A name, or a serialized Metadata. Default: ""."""
         return self._with("metadata", value)
 
 
@@ -127,7 +127,7 @@ def eager_zip_dataset(
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
         N: An int of at least 1. Inferred from `input_datasets`.
-        metadata: A string. Default: "".
+        metadata: A name, or a serialized Metadata. Default: "".
     """
     _attrs = _OP.given(output_types, output_shapes, N, metadata)
     return rt.call(_OP, ctx, (input_datasets,), _attrs)

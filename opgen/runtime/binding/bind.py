@@ -7,10 +7,10 @@ from typing import Any
 
 from ..base.errors import dtype_names
 from ..elements.element import Element, Tag, compatible, refined, remembered, show_shapes
-from ..elements.handles import shielded
+from ..elements.shield import advice
 from ..op.attrs import UNSET
 from ..op.opdef import Held, Op
-from ..op.records import COMPONENTS, DATASET, NO_ELEMENT
+from ..op.records import COMPONENTS, DATASET, NO_ELEMENT, Record
 from ..op.skew import running, skew_error
 from .call import Call, missing_attr
 from .inputs import convert_inputs, settle_type_lists
@@ -55,6 +55,8 @@ def _complete(call: Call) -> None:
 
 def _apply(call: Call, rule: Rule) -> None:
     record = call.record = rule.record
+    if record.dummies or record.defaults:
+        _fill_in(call, record)
     if rule.prepare:
         rule.prepare(call)
     convert_inputs(call)
@@ -68,11 +70,25 @@ def _apply(call: Call, rule: Rule) -> None:
     if "output_shapes" in call.op.attr_index and (element or gives != NO_ELEMENT):
         element = _declare(call, element)
     if gives != NO_ELEMENT and (gives != COMPONENTS or (element and element.handles)):
-        is_fragile = record.fragile or (call.is_fragile and gives == DATASET)
-        call.output = _tag(gives, element, is_fragile)
-    if call.is_fragile and record.iterates:
-        with call.mode.active():
-            call.inputs[0] = shielded(call.inputs[0], call.source())
+        fragile = call.op.name if record.fragile else call.fragile
+        is_passed_on = gives == DATASET and not record.shields
+        call.output = _tag(gives, element, fragile if is_passed_on else "", call.is_new)
+    if record.shields:
+        guards.shield(call)
+    elif record.serializes:
+        guards.serializable(call)
+
+
+def _fill_in(call: Call, record: Record) -> None:
+    """Gives what the caller left out the values that tf.data gives it."""
+    for name, op_type in record.dummies.items():
+        index = call.op.input_index[name]
+        if call.values[index] is None:
+            call.values[index] = call.mode.dummy(op_type, name)
+    for name, value in record.defaults.items():
+        slot = call.op.attr_index.get(name)
+        if slot is not None and call.attrs[slot] is UNSET:
+            call.attrs[slot] = value
 
 
 def _declare(call: Call, element: Element | None) -> Element | None:
@@ -87,7 +103,7 @@ def _declare(call: Call, element: Element | None) -> Element | None:
         if types is UNSET and shapes is UNSET and op.attrs[types_at].default is UNSET:
             raise ValueError(
                 f"{op.name}: nothing here determines the element's dtypes and shapes; set "
-                f"{op.types_attr} and output_shapes"
+                f"{op.types_attr} and output_shapes{advice(call.fragile)}"
             )
         return call.declared()
     if not element.types:

@@ -12,6 +12,7 @@ from ..base.private.tensors import EagerTensor, SymbolicTensor
 from ..base.release import Graph, Tensor, tf
 from ..elements.element import TAG
 from ..elements.handles import find_tag, serialized_dataset
+from ..elements.shield import advice, named_in
 from ..values.constants import const_attrs, eager_constant
 from ..values.convert import HANDLES, STRING
 from ..views.scope import Scope
@@ -39,6 +40,10 @@ class EagerMode:
 
     def constant(self, value: Any, dtype: int, name: str) -> Tensor:
         return eager_constant(value, dtype)
+
+    def dummy(self, op_type: str, name: str) -> Tensor:
+        """The output of an op that takes nothing."""
+        return getattr(tf.raw_ops, op_type)()
 
     def adopt(self, tensor: Tensor, name: str) -> Tensor:
         """Returns `tensor`, or its equal that can be used here."""
@@ -69,7 +74,10 @@ class GraphMode:
         return block
 
     def constant(self, value: Any, dtype: int, name: str) -> Tensor:
-        return self._add_constant(const_attrs(value, dtype), name)
+        return self._add("Const", const_attrs(value, dtype), name)
+
+    def dummy(self, op_type: str, name: str) -> Tensor:
+        return self._add(op_type, [], name)
 
     def adopt(self, tensor: Tensor, name: str) -> Tensor:
         graph = self.graph
@@ -83,8 +91,13 @@ class GraphMode:
             return tensor
         dtype = tensor.dtype.as_datatype_enum
         if dtype not in HANDLES:
-            return self._add_constant(const_attrs(tensor.numpy(), dtype), name)
-        if data := serialized_dataset(tensor, tf.data.experimental.ExternalStatePolicy.FAIL):
+            return self._add("Const", const_attrs(tensor.numpy(), dtype), name)
+        data, hint = b"", ""
+        try:
+            data = serialized_dataset(tensor, tf.data.experimental.ExternalStatePolicy.FAIL)
+        except tf.errors.OpError as error:
+            hint = advice(named_in(error))
+        if data:
             with self.active():
                 # A silent but stateful identity: a Session cannot run a dataset that it has
                 # folded into a constant.
@@ -95,14 +108,14 @@ class GraphMode:
             return copy
         raise ValueError(
             f"a graph cannot hold {describe(tensor)} that was made eagerly; make its variable, "
-            "table or dataset inside `with scope.graph.as_default()`"
+            f"table or dataset inside `with scope.graph.as_default()`{hint}"
         )
 
-    def _add_constant(self, attrs: list[tuple[str, bytes]], name: str) -> Tensor:
+    def _add(self, op_type: str, attrs: list[tuple[str, bytes]], name: str) -> Tensor:
         # `unique_name` adds the enclosing name scope, which `self.name` has already.
         outer = len(self.graph.get_name_scope())
         unique = self.graph.unique_name(f"{self.name[outer and outer + 1 :]}/{name}")
-        op = create_op(self.graph, "Const", unique, (), attrs, self.scope._device)
+        op = create_op(self.graph, op_type, unique, (), attrs, self.scope._device)
         return op.outputs[0]
 
 

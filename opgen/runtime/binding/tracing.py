@@ -28,6 +28,7 @@ from ..elements.element import (
     element_of,
     show_flat,
 )
+from ..elements.shield import fragile_op
 from ..values.convert import VARIANT, to_array
 from .inputs import dtypes_of
 from .modes import Mode
@@ -133,6 +134,8 @@ def _result(function: Any) -> Element | None:
     leaves = flatten(result)
     if {SymbolicTensor}.issuperset(map(type, leaves)) and VARIANT not in dtypes_of(leaves):
         return _dense(leaves, result)
+    if any(fragile_op(output, None) for output in function.outputs if output.dtype == tf.variant):
+        return None  # A wrapper shields it.
     with function.graph.as_default():
         result = lift_handles(result)
     if all(v is None or isinstance(v, (tf.Tensor, tf.data.Dataset)) for v in flatten(result)):

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from ..base.errors import blame, wrong_type
 from ..base.hints import tf
+from ..base.private.data import optional_handle
 from ..base.private.eager import record_gradient, recording_is_off
 from ..base.private.graphs import create_op, graph_being_built
 from ..base.private.lookup import entry_point
@@ -89,6 +90,8 @@ def _graph_of(value: Any) -> Graph | None:
         value = value.op if isinstance(value, Inst) else value.operation
     elif isinstance(value, _tf.data.Dataset):
         value = _tf.data.experimental.to_variant(value)
+    elif isinstance(value, _tf.experimental.Optional):
+        value = optional_handle(value)
     elif isinstance(value, _tf.Variable):
         value = getattr(value, "handle", None)
     if isinstance(value, (SymbolicTensor, _tf.Operation)):

@@ -46,7 +46,7 @@ class FunctionRef:
         return hash(self._identity)
 
 
-def _hold_string(value: Any) -> bytes:
+def hold_string(value: Any) -> bytes:
     if isinstance(value, str):
         return value.encode("utf-8", "surrogateescape")
     if isinstance(value, bytes):
@@ -159,7 +159,7 @@ class Kind:
 
 
 KINDS = {
-    "string": Kind("s", _hold_string, show=_text, read=_text),
+    "string": Kind("s", hold_string, show=_text, read=_text),
     "int": Kind("i", _hold_int),
     "float": Kind("f", _hold_float, show=_float, to_eager=_float, to_proto=_float),
     "bool": Kind("b", _hold_bool),

@@ -7,8 +7,10 @@ from typing import Any, Generic, TypeAlias, TypeVar
 
 from ..base.errors import blame
 from ..base.release import Tensor
+from .adapters import ADAPTERS
 from .attrs import UNSET, Attr, declared_dtype
 from .libraries import Library
+from .records import RECORDS
 
 Result = TypeVar("Result")
 Held: TypeAlias = tuple[Any, ...]
@@ -61,6 +63,9 @@ class Op(Generic[Result]):
         self.library = library
         self.unset: Held = (UNSET,) * len(attrs)
         self.attr_index = {attr.name: index for index, attr in enumerate(attrs)}
+        for attr_name, kind in RECORDS[name].takes.items() if name in RECORDS else ():
+            if attr_name in self.attr_index:
+                attrs[self.attr_index[attr_name]].hold = ADAPTERS[kind]
         self.input_index = {arg.name: index for index, arg in enumerate(inputs)}
         self.functions = [attr.name for attr in attrs if attr.kind.field == "func"]
         self.type_lists = [index for index, arg in enumerate(inputs) if arg.type_list_attr]

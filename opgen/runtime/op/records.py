@@ -27,7 +27,11 @@ class Record(NamedTuple):
     infers: tuple[str, ...] = ("output_types", "output_shapes")  # The attrs that the rule can set.
     prepare: str = ""  # Rewrites the inputs before they are converted.
     structured: tuple[str, ...] = ()  # The list inputs that also take a tf.data structure.
+    like_element: tuple[str, ...] = ()  # Those that take a structure like the element's, or less.
     captures: tuple[str, ...] = ()  # The list inputs that take what a function captures.
+    dummies: Mapping[str, str] = {}  # The inputs that may be left out, and the op that stands in.
+    takes: Mapping[str, str] = {"metadata": "name"}  # What else string attrs take; see `adapters`.
+    defaults: Mapping[str, int] = {}  # Those of tf.data, where the OpDef's would hide an error.
 
     # The arguments on which the kernel would abort the process or hang, where others raise.
     guard: str = ""
@@ -38,42 +42,50 @@ class Record(NamedTuple):
     takes or makes a resource, or runs a function or a graph, may not."""
     by_tags: bool = False
     """The rule reads only the inputs' tags, so an eager call's outcome may be remembered."""
-    fragile: bool = False
+    fragile: str = ""
     """Before it iterates, tf.data serializes a dataset, optimizes the graph and runs that. This
-    kernel writes a graph that is invalid or gets folded to a constant, so that would fail."""
-    iterates: bool = False
-    """It runs its first input, which it has to shield from the optimizer if that is fragile."""
+    kernel writes an invalid graph, so that would fail. The value is the op to use instead."""
+    folds: bool = False  # It is fragile only in that the optimizer folds it to a constant.
+    shields: bool = False  # The optimizer gets its datasets, so it has to shield fragile ones.
+    serializes: bool = False  # It needs its dataset's graph, so it has to refuse a fragile one.
 
 
 _OTHER = ("other_arguments",)
 _SAME = Record("transforms.same")
 _PLAIN = _SAME._replace(bare=True)
+_REWRITE = _SAME._replace(shields=True)
+_SEEDS = {"seed_generator": "DummySeedGenerator"}
+_SHUFFLE = _SAME._replace(dummies=_SEEDS)
+_COUNTER = {"iteration_counter": "DummyIterationCounter"}
+_EXACT = {"preserve_cardinality": True}
 _STRINGS = Record("sources.strings", bare=True)
 _COLUMNS = Record("sources.columns", bare=True)
 _WHOLE = Record("sources.whole", prepare="sources.spread_first", structured=("components",))
-_ITEMS = Record("sources.items", prepare="sources.spread_items")
-_DECLARED = Record(infers=())
+_ITEMS = Record("sources.items", prepare="sources.spread_items", shields=True)
+_FOLDED = Record(infers=(), fragile="LoadDataset", folds=True)
 _BATCH = Record("transforms.batch", bare=True)
 _PADDED = Record(
-    "transforms.padded_batch",
-    prepare="transforms.spread_padding",
-    structured=("padded_shapes", "padding_values"),
+    "padding.padded_batch",
+    prepare="padding.spread_padding",
+    like_element=("padded_shapes", "padding_values"),
     bare=True,
 )
 _REBATCH = Record("transforms.rebatch", bare=True)
 _EXAMPLES = Record("examples.examples", bare=True)
-_MAP = Record("higher_order.mapped", captures=_OTHER, bare=True)
-_INTERLEAVE = _MAP._replace(rule="higher_order.flat_mapped")
-_FILTER = _MAP._replace(rule="higher_order.filtered")
+_CALLING = Record(captures=_OTHER, bare=True)
+_MAP = _CALLING._replace(rule="higher_order.mapped", defaults=_EXACT)
+_INTERLEAVE = _CALLING._replace(rule="higher_order.flat_mapped")
+_FILTER = _CALLING._replace(rule="higher_order.filtered")
 _STATEFUL = Record(
     prepare="higher_order.spread_state", structured=("initial_state",), captures=_OTHER
 )
 _SAVE = Record("higher_order.saved", captures=("shard_func_other_args",))
 _CALL = Record("higher_order.called", NO_ELEMENT, infers=("Tout",))
 _LOOP = Record("higher_order.looped", NO_ELEMENT, infers=())
-_START = Record("transforms.initializes", NO_ELEMENT, iterates=True)
+_NEW = Record("guards.unstarted", ITERATOR, infers=())
+_START = Record("transforms.initializes", NO_ELEMENT, shields=True)
 _NEXT = Record("transforms.iterated", COMPONENTS, by_tags=True)
-_ENCODE = Record("transforms.same", ENCODED)
+_ENCODE = Record("transforms.same", ENCODED, takes={}, serializes=True)
 _DECODE = Record("transforms.decoded")
 _TO_STRING = Record("transforms.iterated", ENCODED)
 _FROM_STRING = Record("transforms.decoded", ITERATOR)
@@ -82,23 +94,23 @@ RECORDS = {
     # Sources
     "CSVDataset": _COLUMNS,
     "CSVDatasetV2": _COLUMNS,
-    "FixedLengthRecordDataset": _STRINGS._replace(fragile=True),
+    "FixedLengthRecordDataset": _STRINGS._replace(fragile="FixedLengthRecordDatasetV2"),
     "FixedLengthRecordDatasetV2": _STRINGS,
     "LMDBDataset": Record("sources.string_pairs"),
     "ListDataset": _ITEMS._replace(bare=True),
     "ListSnapshotChunksDataset": Record("sources.strings"),
     "MatchingFilesDataset": _STRINGS,
     "RandomDataset": Record("sources.integers"),
-    "ExperimentalRandomDataset": Record("sources.integers", fragile=True),
-    "RandomDatasetV2": Record("sources.integers"),
+    "ExperimentalRandomDataset": Record("sources.integers", fragile="RandomDatasetV2"),
+    "RandomDatasetV2": Record("sources.integers", dummies=_SEEDS),
     "RangeDataset": Record("sources.numbers", bare=True),
-    "SnapshotChunkDataset": _DECLARED._replace(fragile=True),
-    "SnapshotDatasetReader": _DECLARED._replace(fragile=True),
+    "SnapshotChunkDataset": _FOLDED,
+    "SnapshotDatasetReader": _FOLDED,
     "SparseTensorSliceDataset": Record("sources.sparse_slices", bare=True),
     "SqlDataset": _COLUMNS._replace(infers=("output_shapes",)),
     "TFRecordDataset": _STRINGS,
-    "TFRecordDatasetV2": _STRINGS._replace(fragile=True),
-    "TensorDataset": _WHOLE._replace(bare=True),
+    "TFRecordDatasetV2": _STRINGS._replace(fragile="TFRecordDataset"),
+    "TensorDataset": _WHOLE._replace(shields=True, bare=True),
     "TensorSliceDataset": _WHOLE._replace(
         rule="sources.slices", prepare="sources.spread_batched", bare=True
     ),
@@ -108,43 +120,43 @@ RECORDS = {
     "AssertCardinalityDataset": _PLAIN,
     "AssertNextDataset": _PLAIN,
     "AssertPrevDataset": _PLAIN,
-    "AutoShardDataset": _SAME,
+    "AutoShardDataset": _REWRITE,
     "BytesProducedStatsDataset": _PLAIN,
     "CacheDataset": _SAME,
-    "CacheDatasetV2": _SAME,
-    "FinalizeDataset": _SAME,
-    "GlobalShuffleDataset": _SAME,
+    "CacheDatasetV2": _SAME._replace(dummies={"cache": "DummyMemoryCache"}),
+    "FinalizeDataset": _REWRITE,
+    "GlobalShuffleDataset": _SHUFFLE,
     "IgnoreErrorsDataset": _PLAIN,
     "LatencyStatsDataset": _PLAIN,
     "MaxIntraOpParallelismDataset": _PLAIN,
     "ModelDataset": _PLAIN,
     "NonSerializableDataset": _PLAIN,
-    "OptimizeDataset": _SAME,
-    "OptimizeDatasetV2": _SAME,
-    "OptionsDataset": _PLAIN,
+    "OptimizeDataset": _REWRITE,
+    "OptimizeDatasetV2": _REWRITE,
+    "OptionsDataset": _PLAIN._replace(takes={"metadata": "name", "serialized_options": "options"}),
     "PrefetchDataset": _PLAIN,
     "PrivateThreadPoolDataset": _PLAIN,
     "RepeatDataset": _PLAIN,
-    "RewriteDataset": _SAME,
+    "RewriteDataset": _REWRITE,
     "SamplingDataset": _PLAIN,
     "SetStatsAggregatorDataset": _SAME,
     "ShardDataset": _PLAIN,
     "ShuffleAndRepeatDataset": _SAME,
-    "ShuffleAndRepeatDatasetV2": _SAME,
+    "ShuffleAndRepeatDatasetV2": _SHUFFLE,
     "ShuffleDataset": _SAME,
-    "ShuffleDatasetV2": _SAME,
-    "ShuffleDatasetV3": _SAME,
+    "ShuffleDatasetV2": _SHUFFLE,
+    "ShuffleDatasetV3": _SHUFFLE,
     "SkipDataset": _PLAIN,
     "SleepDataset": _PLAIN,
-    "SnapshotDataset": _SAME,
+    "SnapshotDataset": _SAME._replace(serializes=True),
     "TakeDataset": _PLAIN,
     "ThreadPoolDataset": _SAME,
     "UniqueDataset": Record("transforms.unique", bare=True),
     # Batches, windows and parsing
-    "BatchDataset": _BATCH._replace(fragile=True),
+    "BatchDataset": _BATCH._replace(fragile="BatchDatasetV2"),
     "BatchDatasetV2": _BATCH,
     "DenseToSparseBatchDataset": Record("transforms.sparse_batch", bare=True),
-    "PaddedBatchDataset": _PADDED._replace(fragile=True),
+    "PaddedBatchDataset": _PADDED._replace(fragile="PaddedBatchDatasetV2"),
     "PaddedBatchDatasetV2": _PADDED,
     "ParallelBatchDataset": _BATCH._replace(guard="guards.parallelism"),
     "ParseExampleDataset": _EXAMPLES,
@@ -168,12 +180,12 @@ RECORDS = {
         bare=True,
     ),
     # Datasets that call functions
-    "ChooseFastestBranchDataset": _MAP._replace(
+    "ChooseFastestBranchDataset": _CALLING._replace(
         rule="higher_order.fastest_branch",
         infers=("output_types", "output_shapes", "other_arguments_lengths"),
     ),
-    "DataServiceDatasetV3": Record("higher_order.served"),
-    "DataServiceDatasetV4": Record("higher_order.served"),
+    "DataServiceDatasetV3": Record("higher_order.served", dummies=_COUNTER),
+    "DataServiceDatasetV4": Record("higher_order.served", dummies=_COUNTER),
     "FilterDataset": _FILTER,
     "FlatMapDataset": _INTERLEAVE._replace(bare=False),  # It runs `f` to find its cardinality.
     "GeneratorDataset": Record(
@@ -199,7 +211,7 @@ RECORDS = {
     "LoadDataset": Record("higher_order.loaded", infers=(), captures=("reader_func_other_args",)),
     "MapAndBatchDataset": _MAP._replace(rule="higher_order.mapped_batch"),
     "MapDataset": _MAP,
-    "ParallelFilterDataset": _FILTER._replace(guard="guards.parallelism", fragile=True),
+    "ParallelFilterDataset": _FILTER._replace(guard="guards.parallelism", fragile="FilterDataset"),
     "ParallelInterleaveDataset": _INTERLEAVE,
     "ParallelInterleaveDatasetV2": _INTERLEAVE,
     "ParallelInterleaveDatasetV3": _INTERLEAVE,
@@ -207,39 +219,54 @@ RECORDS = {
     "ParallelMapDataset": _MAP,
     "ParallelMapDatasetV2": _MAP,
     "SaveDatasetV2": _SAVE,
-    "ScanDataset": _STATEFUL._replace(rule="higher_order.scanned", bare=True),
+    "ScanDataset": _STATEFUL._replace(rule="higher_order.scanned", defaults=_EXACT, bare=True),
     "SnapshotDatasetV2": Record(
-        "higher_order.snapshot", captures=("reader_func_other_args", "shard_func_other_args")
+        "higher_order.snapshot",
+        captures=("reader_func_other_args", "shard_func_other_args"),
+        serializes=True,
     ),
     "TakeWhileDataset": _FILTER,
     # Ops that run a dataset
-    "DatasetToSingleElement": Record("transforms.same", COMPONENTS, iterates=True),
-    "DatasetToTFRecord": Record("transforms.records", NO_ELEMENT, iterates=True),
-    "GetElementAtIndex": Record("transforms.same", COMPONENTS),
-    "InitializeTableFromDataset": Record(gives=NO_ELEMENT, guard="guards.table_entries"),
-    "ReduceDataset": _STATEFUL._replace(
-        rule="higher_order.reduced", gives=COMPONENTS, iterates=True
+    "ComputeBatchSize": Record(gives=NO_ELEMENT, shields=True),
+    "DatasetFingerprint": Record(gives=NO_ELEMENT, serializes=True),
+    "DatasetToSingleElement": Record("transforms.same", COMPONENTS, shields=True),
+    "DatasetToTFRecord": Record("transforms.records", NO_ELEMENT, shields=True),
+    "DistributedSave": Record(gives=NO_ELEMENT, takes={}, serializes=True),
+    "GetElementAtIndex": Record("transforms.same", COMPONENTS, serializes=True),
+    "InitializeTableFromDataset": Record(
+        gives=NO_ELEMENT, guard="guards.table_entries", shields=True
     ),
-    "SaveDataset": _SAVE._replace(gives=NO_ELEMENT),
+    "ReduceDataset": _STATEFUL._replace(
+        rule="higher_order.reduced", gives=COMPONENTS, shields=True
+    ),
+    "SaveDataset": _SAVE._replace(gives=NO_ELEMENT, shields=True),
     # Iterators and optionals
+    "AnonymousMultiDeviceIterator": _NEW,
+    "AnonymousMultiDeviceIteratorV3": _NEW,
     "DeserializeIterator": Record(gives=NO_ELEMENT, ranks={"serialized": 1}),
     "IteratorGetNext": _NEXT,
     "IteratorGetNextAsOptional": Record("transforms.iterated", OPTIONAL),
     "IteratorGetNextSync": _NEXT,
     "MakeIterator": _START,
+    "MultiDeviceIterator": _NEW,
     "MultiDeviceIteratorGetNextFromShard": Record(
-        "transforms.iterated", COMPONENTS, ranks={"shard_num": 0, "incarnation_id": 0}
+        "transforms.iterated",
+        COMPONENTS,
+        guard="guards.started",
+        ranks={"shard_num": 0, "incarnation_id": 0},
     ),
     "MultiDeviceIteratorInit": _START._replace(ranks={"max_buffer_size": 0}),
     "OneShotIterator": Record("higher_order.factory", ITERATOR),
-    "OptionalFromValue": _WHOLE._replace(gives=OPTIONAL),
+    "OptionalFromValue": _WHOLE._replace(gives=OPTIONAL, shields=True),
     "OptionalGetValue": Record("transforms.contained", COMPONENTS, by_tags=True),
     "OptionalNone": Record(gives=OPTIONAL),
+    # The policy that refuses state which a checkpoint would lose.
+    "SerializeIterator": Record(gives=NO_ELEMENT, defaults={"external_state_policy": 2}),
     # Encodings, and the ops that undo them
     "CompressElement": _WHOLE._replace(gives=ENCODED),
-    "DataServiceDataset": _DECODE,
-    "DataServiceDatasetV2": _DECODE,
-    "DatasetFromGraph": _DECODE,
+    "DataServiceDataset": _DECODE._replace(dummies=_COUNTER),
+    "DataServiceDatasetV2": _DECODE._replace(dummies=_COUNTER),
+    "DatasetFromGraph": Record("transforms.from_graph"),
     "DatasetToGraph": _ENCODE,
     "DatasetToGraphV2": _ENCODE,
     "IteratorFromStringHandle": _FROM_STRING,
@@ -251,7 +278,7 @@ RECORDS = {
     "RegisterDatasetV2": _ENCODE,
     "UncompressElement": Record("transforms.decoded", COMPONENTS),
     "UnwrapDatasetVariant": _DECODE,
-    "WrapDatasetVariant": _ENCODE,
+    "WrapDatasetVariant": Record("transforms.same", ENCODED, shields=True),
     # Function calls and control flow
     "Case": _CALL,
     "If": _CALL,

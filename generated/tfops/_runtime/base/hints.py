@@ -9,7 +9,7 @@ no TensorFlow stubs are installed and those classes are `Any` to the type checke
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, Protocol, TypeAlias, TypeVar
+from typing import Any, ClassVar, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 import tensorflow as tf  # type: ignore[import-untyped, unused-ignore]
@@ -25,6 +25,23 @@ class _DType(Protocol):
 
 class _Shape(Protocol):
     def as_list(self) -> Any: ...
+
+
+class _Options(Protocol):
+    def merge(self, options: Any) -> Any: ...
+
+
+class _Flattens(Protocol):
+    def __tf_flatten__(self) -> Any: ...
+
+
+class _AttrsInstance(Protocol):
+    __attrs_attrs__: ClassVar[Any]
+
+
+class _Composite(Protocol):
+    @property
+    def _type_spec(self) -> Any: ...
 
 
 _Item_co = TypeVar("_Item_co", covariant=True)
@@ -43,8 +60,12 @@ class ListOf(Protocol[_Item_co]):
 DTypeLike: TypeAlias = _DType | np.dtype[Any] | type[np.generic]
 ShapeLike: TypeAlias = _Shape | Sequence[int | None] | None
 FunctionLike: TypeAlias = Callable[..., object] | str
+OptionsLike: TypeAlias = _Options | str | bytes
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 
 # Anything with a tensor conversion is an input, and TensorFlow lets any class register one.
 TensorLike: TypeAlias = Any
-Components: TypeAlias = Sequence[TensorLike] | Mapping[str, TensorLike]
+Components: TypeAlias = (
+    Sequence[TensorLike] | Mapping[str, TensorLike] | _Flattens | _AttrsInstance | _Composite
+)
+LikeElement: TypeAlias = Any  # A structure like the element's, one value for all of it, or None.

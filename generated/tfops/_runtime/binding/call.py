@@ -12,7 +12,7 @@ import numpy as np
 from ..base.errors import blame
 from ..base.private.tensors import EagerTensor, SymbolicTensor, dims_of
 from ..base.release import Dims, Tensor, tf
-from ..elements.element import TAG, Element, Tag, dense
+from ..elements.element import TAG, UNTRIED, Element, Tag, dense
 from ..elements.handles import find_tag
 from ..op.attrs import UNSET
 from ..op.opdef import Held, Op
@@ -32,7 +32,8 @@ class Call:
     tags: dict[int, Tag] | None = None  # By `id` of the handle, for tf.data objects.
     layout: Any = None  # The structure of a nested input.
     list_types: tuple[int, ...] = ()  # Dtypes for the Python values in a list of mixed dtypes.
-    is_fragile = False  # Whether an input dataset is; see `Tag`.
+    fragile = ""  # That of an input dataset; see `Tag`.
+    is_new = False  # For the output's `Tag`.
     output: Tag | None = None  # For `tag_outputs`.
     on_success: Callable[[], None] | None = None
     leaves_variables = False  # Whether variables stay in `inputs`, for TensorFlow to read.
@@ -84,12 +85,13 @@ class Call:
         """What a handle given as input `name` holds, if that can be known."""
         tag = (not self.tags and handle.__dict__.get(TAG)) or self.tag(handle)
         if tag is None:
+            self.fragile = self.fragile or UNTRIED
             return None
         if tag.kind != kind:
             raise self.blame(TypeError(f"expected {kind}, got {tag.kind}"), name)
-        if tag.is_fragile:
-            self.is_fragile = True
-        return tag.element
+        if tag.fragile and self.fragile in ("", UNTRIED):
+            self.fragile = tag.fragile
+        return tag.element or ((tag := self.tag(handle)) and tag.element)
 
     def known_tag(self, tensor: Tensor) -> Tag | None:
         return (self.tags.get(id(tensor)) if self.tags else None) or find_tag(tensor)
@@ -97,9 +99,9 @@ class Call:
     def tag(self, tensor: Tensor) -> Tag | None:
         """Like `known_tag`, but it goes as far as serializing if the call cannot do without."""
         tag = self.known_tag(tensor)
-        if tag is None and (self.op.functions or self.declared() is None):
+        if not (tag and tag.element) and (self.op.functions or self.declared() is None):
             self.is_by_kind = False
-            return find_tag(tensor, serialize=True)
+            return find_tag(tensor, serialize=True) or tag
         return tag
 
     def source(self, kind: str = DATASET) -> Element | None:

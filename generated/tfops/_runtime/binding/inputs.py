@@ -5,12 +5,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import is_dataclass
 from typing import Any
 
 import numpy as np
 
 from ..base.errors import describe, dtype_name, dtype_names, wrong_type
-from ..base.private.data import CompositeTensor, iterator_handle
+from ..base.private.data import CompositeTensor, iterator_handle, optional_handle
 from ..base.private.tensors import (
     EagerTensor,
     ResourceVariable,
@@ -25,7 +26,7 @@ from ..elements.element import KEPT, Tag
 from ..elements.handles import dataset_element
 from ..op.attrs import UNSET, is_sequence
 from ..op.opdef import Arg
-from ..op.records import DATASET, ITERATOR
+from ..op.records import DATASET, ITERATOR, OPTIONAL
 from ..values.convert import (
     HANDLES,
     RESOURCE,
@@ -43,7 +44,7 @@ from .call import Call
 # Looked up once, as each step into TensorFlow's namespaces takes time.
 _Tensor, _to_variant = tf.Tensor, tf.data.experimental.to_variant
 _DATA = frozenset({*SCALARS, np.ndarray})
-_SOURCES = tf.data.Dataset, tf.data.Iterator, tf.compat.v1.data.Iterator
+_SOURCES = tf.data.Dataset, tf.experimental.Optional, tf.data.Iterator, tf.compat.v1.data.Iterator
 
 
 def convert_inputs(call: Call) -> None:
@@ -96,6 +97,10 @@ def as_list(value: Any) -> list[Any]:
         return list(value)
     if isinstance(value, Scope):
         raise TypeError("expected a list of tensors, got a Scope; pass it as `scope=`")
+    if is_dataclass(value):
+        raise TypeError(
+            f"tf.data takes a dataclass only if it has __tf_flatten__: {describe(value)}"
+        )
     raise wrong_type("a list of tensors", value)
 
 
@@ -189,6 +194,8 @@ def _as_tensor(call: Call, arg: Arg, value: Any, dtype: int) -> Any:
     if isinstance(value, _SOURCES):
         if isinstance(value, _SOURCES[0]):
             kind, handle, own = DATASET, _to_variant(value), VARIANT
+        elif isinstance(value, _SOURCES[1]):
+            kind, handle, own = OPTIONAL, optional_handle(value), VARIANT
         else:
             kind, handle, own = ITERATOR, iterator_handle(value), RESOURCE
         if dtype not in (0, own):
@@ -216,7 +223,8 @@ def _as_tensor(call: Call, arg: Arg, value: Any, dtype: int) -> Any:
         elif isinstance(value, (tf.SparseTensor, tf.RaggedTensor)):
             raise TypeError(f"expected a dense tensor, got {describe(value)}")
         elif isinstance(value, tf.TensorShape) or not (
-            isinstance(value, CompositeTensor) or hasattr(value, "__tf_tensor__")
+            isinstance(value, (CompositeTensor, tf.saved_model.Asset))
+            or hasattr(value, "__tf_tensor__")
         ):
             return value
         return mode.adopt(tf.convert_to_tensor(value), arg.name)
@@ -224,7 +232,7 @@ def _as_tensor(call: Call, arg: Arg, value: Any, dtype: int) -> Any:
 
 def _stack(call: Call, arg: Arg, rows: Any, dtype: int) -> Any:
     """Packs a list with tensors in it, such as `[batch, 3]`. Other lists come back as they are."""
-    if not holds_tensors(rows, (tf.Operation, Inst, Input)):
+    if not holds_tensors(rows, (tf.Operation, Inst, Input, tf.saved_model.Asset)):
         return rows
     call.is_by_kind = False
     leaves = [_as_tensor(call, arg, leaf, dtype) for leaf in tf.nest.flatten(rows)]

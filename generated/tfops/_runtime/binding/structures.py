@@ -4,7 +4,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from ..base.private.data import (
     CompositeTensor,
     flat_specs,
     flatten,
+    is_nested,
     pack,
     spec_of,
     to_batched_components,
@@ -22,6 +23,7 @@ from ..base.private.tensors import EagerTensor, SymbolicTensor, dims_of
 from ..base.release import Tensor, tf
 from ..elements.element import Element, dense, element_of
 from ..elements.handles import find_tag
+from ..elements.shield import shielded
 from ..op.records import DATASET
 from ..values.convert import SCALARS, VARIANT
 from ..views.inst import as_tensor
@@ -29,7 +31,7 @@ from .call import Call
 from .inputs import as_list, dtypes_of
 
 _PLAIN = frozenset({EagerTensor, SymbolicTensor, np.ndarray, list, *SCALARS})
-_NESTED = (Mapping, tuple, CompositeTensor, type(None))
+_ENCODED = (CompositeTensor, type(None))
 
 
 class Layout(NamedTuple):
@@ -44,7 +46,7 @@ def spread(call: Call, name: str, *, batched: bool = False, encode: bool = True)
     """
     index = call.op.input_index[name]
     value = call.values[index]
-    if type(value) is list or not isinstance(value, (dict, tuple, Mapping)):
+    if value is None or not _is_nested(value, encode):
         value = value if type(value) is list else call.about(name, as_list, value)
         if _PLAIN.issuperset(map(type, value)) or not any(_is_nested(v, encode) for v in value):
             return
@@ -68,9 +70,9 @@ def spread(call: Call, name: str, *, batched: bool = False, encode: bool = True)
 def _is_nested(item: Any, encode: bool) -> bool:
     if type(item) in _PLAIN:
         return False
-    if not encode:
-        return isinstance(item, (Mapping, tuple))
-    return isinstance(item, _NESTED) and not isinstance(item, tf.Variable)
+    if is_nested(item):
+        return True
+    return encode and isinstance(item, _ENCODED) and not isinstance(item, tf.Variable)
 
 
 def gathered(call: Call, name: str) -> Element:
@@ -113,5 +115,7 @@ def lift_handles(value: Any) -> Any:
         elif isinstance(leaf, tf.Tensor) and leaf.dtype == tf.variant:
             tag = find_tag(leaf, serialize=True)
             if tag and tag.kind == DATASET and tag.element:
-                leaves[index] = tf.data.experimental.from_variant(leaf, tag.element.spec)
+                leaves[index] = tf.data.experimental.from_variant(
+                    shielded(leaf, tag), tag.element.spec
+                )
     return pack(value, leaves)

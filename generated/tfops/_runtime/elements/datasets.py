@@ -9,15 +9,18 @@ from typing import Any, TypedDict
 
 from ..base.errors import blame, describe, wrong_type
 from ..base.hints import TensorLike, tf
-from ..base.private.data import flatten
+from ..base.private.data import OptionsProto, flatten, state_options
+from ..base.private.eager import eager_mode
 from ..base.private.graphs import graph_being_built
 from ..base.private.lookup import entry_point
 from ..base.private.tensors import SymbolicTensor
 from ..base.release import tf as _tf
 from ..op.records import DATASET
 from ..views.inst import as_tensor
-from .element import Element, copied, element_of, fits
-from .handles import dataset_element, find_tag, shielded
+from .element import Element, Tag, copied, element_of, fits, tag_of
+from .handles import dataset_element, find_tag
+from .origins import fold, input_datasets
+from .shield import advice, shielded
 
 
 class OutputAttrs(TypedDict):
@@ -58,22 +61,43 @@ def to_dataset(handle: TensorLike, element_spec: Any = None) -> tf.data.Dataset[
         got = tag.kind if tag else describe(handle)
         raise TypeError(f"to_dataset: expected a dataset, got {got}")
     if element_spec is None:
-        element_spec = copied(_element(given, "to_dataset").spec)
+        element = _element(given, "to_dataset")
+        element_spec = copied(element.spec)
     elif not all(isinstance(leaf, _tf.TypeSpec) for leaf in flatten(element_spec)):
         expected = "a tf.TypeSpec, or a tuple or dict of them, as element_spec"
         raise blame(wrong_type(expected, element_spec), "to_dataset")
-    elif (known := _known(given, "to_dataset")) and not fits(known, element_of(element_spec)):
-        raise TypeError(f"to_dataset: expected an element_spec like {known}, got {element_spec}")
+    else:
+        known, element = _known(given, "to_dataset"), element_of(element_spec)
+        if known and not fits(known, element):
+            raise TypeError(
+                f"to_dataset: expected an element_spec like {known}, got {element_spec}"
+            )
     outside = isinstance(handle, SymbolicTensor) and graph_being_built() is None
     with handle.graph.as_default() if outside else nullcontext():
-        if tag and tag.is_fragile:
-            handle = shielded(handle, tag.element)
+        options = fold(handle, _options, input_datasets) if not handle.shape.rank else None
+        if tag or not isinstance(given, _tf.data.Dataset):  # What tf.data made is not fragile.
+            handle = shielded(handle, Tag(DATASET, element))
         dataset = _tf.data.experimental.from_variant(handle, element_spec)
+    if options and options.ListFields():
+        state_options(dataset, options)
     if given is not handle:
         # What was given keeps the dataset's functions alive.
         dataset._opgen_source = given
     result: tf.data.Dataset[Any] = dataset
     return result
+
+
+def _options(handle: Any, inherited: list[Any]) -> Any:
+    """A dataset's options: those of its inputs, and over them its own."""
+    options = OptionsProto()
+    for each in inherited:
+        options.MergeFrom(each)
+    if not isinstance(handle, SymbolicTensor):
+        with eager_mode():
+            options.MergeFromString(_tf.raw_ops.GetOptions(input_dataset=handle).numpy())
+    elif handle.op.type == "OptionsDataset":
+        options.MergeFromString(handle.op.get_attr("serialized_options"))
+    return options
 
 
 def _handle(value: Any, caller: str) -> Any:
@@ -87,7 +111,7 @@ def _handle(value: Any, caller: str) -> Any:
 
 
 def _known(value: Any, caller: str) -> Element | None:
-    if isinstance(value, (_tf.data.Dataset, _tf.data.Iterator)):
+    if isinstance(value, (_tf.data.Dataset, _tf.data.Iterator, _tf.experimental.Optional)):
         return dataset_element(value)
     tag = find_tag(_handle(value, caller), serialize=True)
     return tag.element if tag else None
@@ -96,8 +120,9 @@ def _known(value: Any, caller: str) -> Element | None:
 def _element(value: Any, caller: str) -> Element:
     element = _known(value, caller)
     if element is None:
+        tag = tag_of(_handle(value, caller))
         raise ValueError(
             f"{caller}: nothing tells what this handle holds; state it with "
-            "to_dataset(handle, element_spec)"
+            f"to_dataset(handle, element_spec){advice(tag.fragile if tag else '')}"
         )
     return element

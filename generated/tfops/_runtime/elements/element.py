@@ -95,7 +95,7 @@ class Outline:
     """A structure without its leaves."""
 
     def __init__(self, structure: Any) -> None:
-        self.structure = pack(structure, [None] * len(flatten(structure)))
+        self.structure = pack(structure, [tf.TensorSpec([])] * len(flatten(structure)))
 
 
 def element_of(spec: Any) -> Element:
@@ -203,11 +203,15 @@ class Tag(NamedTuple):
 
     kind: str
     element: Element | None
-    is_fragile: bool = False  # Whether tf.data's optimizer would fail on the dataset.
+    fragile: str = ""  # The op in an eager dataset that tf.data's optimizer would fail on.
+    is_new: bool = False  # Whether it is a multi-device iterator that has yet to be started.
+
+
+UNTRIED = "?"  # As `fragile`: part of the dataset was made elsewhere.
 
 
 # Attributes of tensors. All generated packages in a process share them.
-TAG = "_opgen_tag_1"
+TAG = "_opgen_tag_2"
 KEPT = "_opgen_kept"
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..release import Tensor
+from ..release import Tensor, tf
 from .lookup import find
 
 CompositeTensor: Any = find("framework.composite_tensor", "CompositeTensor")
@@ -42,3 +42,27 @@ def optional_content(spec: Any) -> Any:
 
 def iterator_handle(iterator: Any) -> Tensor:
     return iterator._iterator_resource
+
+
+def optional_handle(optional: Any) -> Tensor:
+    return optional._variant_tensor
+
+
+_Metadata = find("data.ops.dataset_ops", "dataset_metadata_pb2.Metadata")
+OptionsProto: Any = find("data.ops.dataset_ops", "dataset_options_pb2.Options")
+
+
+def serialized_name(name: str) -> bytes:
+    return bytes(_Metadata(name=name.encode()).SerializeToString())
+
+
+def serialized_options(options: Any) -> bytes:
+    return bytes(options._to_proto().SerializeToString())
+
+
+def state_options(dataset: Any, proto: Any) -> None:
+    """Sets what `options()` gives in a graph, where it cannot ask the dataset itself."""
+    options = tf.data.Options()
+    options._from_proto(proto)
+    options._set_mutable(False)
+    dataset._options_attr = options

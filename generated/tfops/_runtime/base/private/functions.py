@@ -5,6 +5,7 @@
 from __future__ import annotations
 
 import sys
+import traceback
 from collections.abc import Callable, Sequence
 from types import FunctionType
 from typing import Any
@@ -78,7 +79,26 @@ def function_signature(name: str, graph: Graph | None) -> Any:
     return context.get_function_def(name).signature if context.has_function(name) else None
 
 
-def function_outputs(graph: Graph, name: str) -> list[Tensor]:
-    """The tensors that a function of `graph` returns, in the function's own graph."""
-    body = getattr(graph._get_function(name), "graph", None)
-    return list(body.outputs) if body is not None else []
+def function_graph(graph: Graph, name: str) -> Graph | None:
+    """The body of a function of `graph`."""
+    return getattr(graph._get_function(name), "graph", None)
+
+
+def loop_start(placeholder: Tensor) -> list[Tensor]:
+    """The first value of a variable of the loop that is being traced, if `placeholder` is one.
+
+    Until the loop's op is made, only the frame that traces it knows.
+    """
+    graph = placeholder.graph
+    for frame, _ in traceback.walk_stack(None):
+        if (
+            frame.f_globals.get("__name__") == "tensorflow.python.ops.while_v2"
+            and frame.f_code.co_name == "while_loop"
+        ):
+            names = frame.f_locals
+            if graph.name in (names.get("body_name"), names.get("cond_name")):
+                starts = tf.nest.flatten(names["loop_vars"], expand_composites=True)
+                own = [op for op in graph.get_operations() if op.type == "Placeholder"]
+                index = own.index(placeholder.op)
+                return [*starts[index : index + 1]]
+    return []

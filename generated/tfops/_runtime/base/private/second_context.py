@@ -15,7 +15,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from ..release import Tensor, tf
-from .eager import FAILURES, explained, recording_is_off
+from .eager import recording_is_off
 from .lookup import find
 from .registry import registered_op
 from .tensors import flatten_inputs
@@ -40,8 +40,6 @@ def run_bare(
     try:
         if (bare := _second_context()) and _may_leave(_context._context, tensors, functions):
             return _tfe.TFE_Py_Execute(bare, "", name, tensors, attrs, 1)[0]
-    except FAILURES as error:
-        raise explained(error, name) from None
     except AttributeError:
         pass  # This release lacks something that the second context needs.
     return None

@@ -51,4 +51,8 @@ def _features(size: int | None, dense: Any, sparse: Any, ragged: Any) -> Element
     specs |= {key: tf.RaggedTensorSpec([size, None], t, 1, splits) for key, t, splits in ragged}
     if len(specs) != len(dense) + len(sparse) + len(ragged):
         raise ValueError("expected each key once among the dense, sparse and ragged keys")
-    return element_of({key.decode("utf-8", "surrogateescape"): spec for key, spec in specs.items()})
+    # The kernel sorts the keys as bytes, and only valid UTF-8 sorts the same when it is decoded.
+    try:
+        return element_of({key.decode(): spec for key, spec in specs.items()})
+    except UnicodeDecodeError:
+        return element_of(specs)

@@ -7,9 +7,16 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ...base.release import tf
-from ...elements.element import scalars
+import numpy as np
+
+from ...base.private.tensors import EagerTensor, dims_of, dtype_of
+from ...base.release import Tensor, tf
+from ...elements.element import Tag, scalars, tag_of
+from ...elements.shield import advice, fragile_op, shielded
 from ...op.attrs import UNSET
+from ...op.opdef import Arg
+from ...op.records import DATASET, RECORDS
+from ...values.convert import VARIANT
 from ..call import Call
 from .transforms import expect_source
 
@@ -64,3 +71,52 @@ def _try_lookup(call: Call, table: Any, key_type: int, value_type: int) -> None:
         raise call.blame(problem, "dataset") from None
     except tf.errors.FailedPreconditionError:
         pass  # The table is not initialized yet, as is to be expected.
+
+
+def shield(call: Call) -> None:
+    """Replaces each fragile dataset among the inputs by one that the optimizer leaves alone."""
+    for index, arg in enumerate(call.op.inputs):
+        tensors = call.inputs[index] if arg.is_list else [call.inputs[index]]
+        for position, tensor in enumerate(tensors):
+            if tag := _dataset_tag(call, arg, tensor):
+                if not tag.element and (name := fragile_op(tensor, None)):
+                    problem = ValueError(f"nothing tells what this dataset holds{advice(name)}")
+                    raise call.blame(problem, arg.name)
+                with call.mode.active():
+                    tensors[position] = shielded(tensor, tag)
+        call.inputs[index] = tensors if arg.is_list else tensors[0]
+
+
+def serializable(call: Call) -> None:
+    arg, handle = call.op.inputs[0], call.inputs[0]
+    tag = _dataset_tag(call, arg, handle)
+    name = fragile_op(handle, tag.element) if tag else ""
+    if name and not RECORDS[name].folds and not call.attr("hash_valid", False):
+        raise call.blame(ValueError(f"the op needs its dataset's graph{advice(name)}"), arg.name)
+
+
+def _dataset_tag(call: Call, arg: Arg, tensor: Tensor) -> Tag | None:
+    """The tag of a dataset that may be fragile. What tf.data made eagerly is not."""
+    if dtype_of(tensor) != VARIANT or dims_of(tensor):
+        return None
+    if type(tensor) is EagerTensor and not tag_of(tensor) and id(tensor) in (call.tags or ()):
+        return None
+    tag = call.known_tag(tensor)
+    if tag is None and arg.dtype:
+        is_same = call.record and call.record.rule == "transforms.same"
+        tag = Tag(DATASET, call.declared() if is_same else None)
+    return tag if tag and tag.kind == DATASET else None
+
+
+def unstarted(call: Call) -> None:
+    """The rule of a new multi-device iterator. In a graph, a named one may be started later."""
+    call.is_new = call.mode.graph is None or "shared_name" not in call.op.attr_index
+
+
+def started(call: Call) -> None:
+    """A multi-device iterator must have been started, by the op that gives the incarnation id."""
+    tag, number = call.known_tag(call.inputs[0]), call.static("incarnation_id")
+    is_made_up = isinstance(call.values[2], (int, np.ndarray, np.generic))
+    if (tag and tag.is_new and is_made_up) or (isinstance(number, int) and number < 1):
+        problem = ValueError("expected what MultiDeviceIteratorInit returned for the iterator")
+        raise call.blame(problem, "incarnation_id")

@@ -6,13 +6,24 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import reduce
+from typing import Any
 
 from ...base.private.data import flatten
+from ...base.private.functions import with_autograph
 from ...base.private.tensors import dims_of
 from ...base.release import tf
 from ...elements import algebra
-from ...elements.element import Element, dataset_of, dense, element_of, fits, remembered, scalars
-from ...op.attrs import UNSET
+from ...elements.element import (
+    Element,
+    compatible,
+    dataset_of,
+    dense,
+    element_of,
+    fits,
+    remembered,
+    scalars,
+)
+from ...op.attrs import UNSET, FunctionRef
 from ...op.records import ENCODED
 from ...values.convert import BOOL, INT32, INT64, VARIANT
 from ..call import Call, missing_attr
@@ -22,6 +33,7 @@ from ..structures import gathered, spread
 from .transforms import static_batch_size
 
 _KEY = scalars(INT64)
+_INDEX_TYPES = {INT32, INT64, tf.uint32.as_datatype_enum, tf.uint64.as_datatype_enum}
 _OTHER = "other_arguments"
 
 
@@ -51,12 +63,34 @@ def filtered(call: Call) -> Element | None:
 
 
 def index_mapped(call: Call) -> Element:
-    position = bind(call, "index_map_func", [_KEY], "index_map_func_other_args")
-    if len(position.types) != 2 or not {INT32, INT64} >= set(position.types):
-        error = TypeError(f"expected it to return an element's index and an offset, got {position}")
-        raise call.blame(error, "index_map_func")
+    """The offset picks a row of `map_func`'s one result, or else one of its several results."""
+    _bind_position(call)
     rows = bind(call, "map_func", [call.source()], "map_func_other_args", spread=True)
+    if not rows.is_dense:
+        raise call.blame(TypeError(f"expected it to return dense tensors, got {rows}"), "map_func")
+    if len(rows.types) > 1:
+        either: Element = call.about("map_func", reduce, algebra.common, _each(rows))
+        return either
     return rows.with_shapes(tuple(dims and dims[1:] for dims in rows.shapes))
+
+
+def _bind_position(call: Call) -> None:
+    attr, others = "index_map_func", "index_map_func_other_args"
+    position = bind(call, attr, [_KEY], others)
+    if not (_INDEX_TYPES.issuperset(position.types) and compatible(position.shapes, ((), ()))):
+        expected = "expected it to return two scalar integers, an element's index and an offset"
+        raise call.blame(TypeError(f"{expected}, got {position}"), attr)
+    function = call.attr(attr).function
+    if None in position.shapes and callable(function):
+        # The kernel aborts on any other rank, so that has to be checked as the function runs.
+        converted = with_autograph(function)
+
+        @tf.autograph.experimental.do_not_convert  # type: ignore[untyped-decorator]
+        def checked(*args: Any) -> Any:
+            return tuple(tf.ensure_shape(part, []) for part in tf.nest.flatten(converted(*args)))
+
+        call.attrs[call.op.attr_index[attr]] = FunctionRef(checked)
+        bind(call, attr, [_KEY], others)
 
 
 def spread_state(call: Call) -> None:

@@ -13,7 +13,7 @@ from ...op.opdef import Op
 from ...op.records import DATASET, ITERATOR, RECORDS, Record
 from ...values.convert import HANDLES, RESOURCE
 from ..call import Call
-from . import examples, guards, sources, transforms
+from . import examples, guards, padding, sources, transforms
 
 
 class Rule:
@@ -40,5 +40,7 @@ def _function(path: str) -> Any:
         from . import higher_order  # Late, with all of tracing, to keep the import short.
 
         return getattr(higher_order, name)
-    others = {"examples": examples, "guards": guards, "sources": sources, "transforms": transforms}
+    others = {
+        m.__name__.rpartition(".")[2]: m for m in (examples, guards, padding, sources, transforms)
+    }
     return getattr(others[module], name) if path else None

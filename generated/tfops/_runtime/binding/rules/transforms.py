@@ -4,18 +4,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial, reduce
 from typing import Any
 
-from ...base.errors import dtype_names
-from ...base.private.data import flatten, with_batched_components
+from ...base.private.data import with_batched_components
 from ...base.private.tensors import dims_of
 from ...base.release import Dims, Tensor, tf
 from ...elements import algebra
 from ...elements.element import (
+    UNTRIED,
     Element,
-    Shapes,
     Tag,
     dataset_of,
     element_of,
@@ -23,15 +22,12 @@ from ...elements.element import (
     remembered,
     scalars,
     set_tag,
-    show_shapes,
 )
-from ...elements.handles import dataset_element
+from ...elements.handles import graph_tag
 from ...op.attrs import hold_shape
 from ...op.records import ENCODED, ITERATOR, OPTIONAL
 from ...values.convert import INT32, INT64, STRING
-from ...views.inst import as_tensor
 from ..call import Call, static_value
-from ..inputs import as_list, dtypes_of
 from ..structures import arranged, spread
 
 
@@ -55,6 +51,15 @@ def contained(call: Call) -> Element | None:
 
 def decoded(call: Call) -> Element | None:
     return call.source(ENCODED)
+
+
+def from_graph(call: Call) -> Element | None:
+    if element := decoded(call):
+        return element
+    data = call.static("graph_def")
+    tag = graph_tag(data) if isinstance(data, bytes) else None
+    call.fragile = tag.fragile if tag else UNTRIED
+    return tag.element if tag else None
 
 
 def static_batch_size(call: Call) -> int | None:
@@ -109,60 +114,6 @@ def _positive(call: Call, name: str, *, allow_zero: bool = False) -> list[int]:
     if value is not None and (not any(values) or min(values) < (0 if allow_zero else 1)):
         raise call.blame(ValueError(f"expected positive sizes, got {value}"), name)
     return values
-
-
-def spread_padding(call: Call) -> None:
-    """Takes shapes and values in the element's structure, and gives values its dtypes."""
-    for name in ("padded_shapes", "padding_values"):
-        index = call.op.input_index[name]
-        if type(call.values[index]) is not list and isinstance(call.values[index], Mapping):
-            call.values[index] = flatten(call.values[index])
-    index = call.op.input_index["padded_shapes"]
-    call.values[index] = list(map(_sizes, call.about("padded_shapes", as_list, call.values[index])))
-    dataset = call.about("input_dataset", as_tensor, call.values[0])
-    if isinstance(dataset, tf.data.Dataset):
-        call.list_types = dataset_element(dataset).types
-    elif isinstance(dataset, tf.Tensor) and (source := call.holds(dataset, "input_dataset")):
-        call.list_types = source.types
-
-
-def _sizes(shape: Any) -> Any:
-    """A shape as the kernel takes it, with -1 for None."""
-    if isinstance(shape, (list, tuple)) or (isinstance(shape, tf.TensorShape) and shape.rank):
-        return [-1 if size is None else size for size in shape]
-    return shape
-
-
-def padded_batch(call: Call) -> Element | None:
-    padded = tuple(
-        [static_shape(call, shape, "padded_shapes") for shape in call.tensor("padded_shapes")]
-    )
-    types = dtypes_of(call.tensor("padding_values"))
-    source = call.source()
-    if source is None:
-        return None
-    if not source.is_dense:
-        raise call.blame(TypeError(f"expected dense components, got {source}"), "input_dataset")
-    if types != source.types:
-        error = TypeError(f"expected {dtype_names(source.types)}, got {dtype_names(types)}")
-        raise call.blame(error, "padding_values")
-    shapes = call.about("padded_shapes", _padded, source, padded)
-    return algebra.batched(shapes, static_batch_size(call))
-
-
-@remembered
-def _padded(source: Element, padded: Shapes) -> Element:
-    def can_hold(dims: Dims, room: Dims) -> bool:
-        if dims is None or room is None:
-            return True
-        sizes = zip(dims, room, strict=False)
-        return len(dims) == len(room) and all(a is None or b is None or a <= b for a, b in sizes)
-
-    if len(padded) != len(source.shapes) or not all(map(can_hold, source.shapes, padded)):
-        raise ValueError(
-            f"expected shapes that can hold {show_shapes(source.shapes)}, got {show_shapes(padded)}"
-        )
-    return source.with_shapes(padded)
 
 
 def static_shape(call: Call, tensor: Tensor, name: str) -> Dims:
