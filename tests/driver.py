@@ -59,6 +59,25 @@ class Driver:
             return plain(session.run([() if result is None else result, self._last.op])[0])
 
 
+class Changing(Driver):
+    """Changes some arguments of the first call of one op, each by a function of `m` and its value."""
+
+    def __init__(self, graph, ctx, name, changes):
+        super().__init__(graph, ctx)
+        self._name, self._changes = name, changes
+
+    def run(self, name, /, *inputs, **attrs):
+        if name == self._name and name not in self.used:
+            self.used[name], inputs = set(), list(inputs)
+            positions = getattr(tfops.eager, name)._op.input_index
+            for argument, change in self._changes.items():
+                if argument in positions:
+                    inputs[positions[argument]] = change(self, inputs[positions[argument]])
+                else:
+                    attrs[argument] = change(self, attrs.get(argument))
+        return super().run(name, *inputs, **attrs)
+
+
 class RawDriver(Driver):
     """Runs each op through tf.raw_ops, with the inputs and attrs that the package works out."""
 

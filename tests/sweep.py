@@ -101,32 +101,18 @@ def run(name, argument, change, flipped, folder):
     import tensorflow as tf
     import tfops
     from all_cases import CASES
-    from driver import Driver
+    from driver import Changing
 
-    positions = getattr(tfops.eager, name)._op.input_index
-    index = positions.get(argument)
+    class Served(Changing):
+        service = property(lambda m: service(folder)[0])
 
-    class Changing(Driver):
-        @property
-        def service(self):
-            return service(folder)[0]
-
-        def run(self, op, /, *inputs, **attrs):
-            if op == name and name not in self.used:
-                self.used[name], inputs = set(), list(inputs)
-                if flipped:
-                    inputs[positions[flipped]] = not inputs[positions[flipped]]
-                if index is None:
-                    attrs[argument] = change(self, attrs.get(argument))
-                else:
-                    inputs[index] = change(self, inputs[index])
-            return super().run(op, *inputs, **attrs)
-
-    m = Changing(None, tfops.Context())
+    flips = {flipped: lambda m, value: not value} if flipped else {}
+    m = Served(None, tfops.Context(), name, flips | {argument: change})
     m.tmp = Path(tempfile.mkdtemp(dir=folder))
     result = CASES[name].build(m, partial(m.run, name))
     if isinstance(result, tf.Tensor) and result.dtype == tf.variant:
-        list(itertools.islice(tfops.to_dataset(result), ELEMENTS))
+        for _ in range(2):  # A cache or a snapshot is written, and then read.
+            list(itertools.islice(tfops.to_dataset(result), ELEMENTS))
 
 
 def work(name, start, stop, folder, pipe):

@@ -2,10 +2,14 @@
 
 import dataclasses
 import re
+import runpy
+from collections.abc import Iterator
 
 import pytest
+import tensorflow as tf
 import tomli
-from support import ROOT, write
+from support import ROOT, plain, write
+from tfops import to_dataset
 
 from opgen.api import model
 from opgen.base.config import builtin_templates, load_settings
@@ -23,6 +27,25 @@ def test_python_snippets_run(page, tmp_path):
     script = write(tmp_path / "snippets.py", "\n".join(blocks(page, "python")))
     assert "assert " in script.read_text()
     exec(compile(script.read_text(), script, "exec"), {"__name__": "snippets"})  # noqa: S102
+
+
+def test_each_call_gives_what_the_tf_data_beside_it_does(tmp_path):
+    page = ROOT / "docs/tf-data.md"
+    rows = re.findall(r"(?m)^\| `(.*)` \| `(.*)` \|$", page.read_text())
+    # In a file and a line each, as AutoGraph reads the source of the lambdas.
+    lines = [f"pairs.append(\n{theirs}\n)\npairs.append(\n{ours}\n)" for theirs, ours in rows]
+    script = write(tmp_path / "rows.py", "\n".join([*blocks(page, "python"), "pairs = []", *lines]))
+    pairs = runpy.run_path(str(script))["pairs"]
+    for row, theirs, ours in zip(rows, pairs[::2], pairs[1::2], strict=True):
+        if isinstance(theirs, tf.data.Dataset):
+            ours = to_dataset(ours)
+            assert ours.element_spec == theirs.element_spec, row
+        elif isinstance(theirs, Iterator):
+            ours, theirs = list(ours), list(theirs)
+        assert plain(ours) == plain(theirs), row
+    methods = {name for name in dir(tf.data.Dataset) if name[0] != "_"} - {"element_spec"}
+    named = set(re.findall(r"\.(\w+)\(|`(\w+)`", page.read_text()))
+    assert methods - {name for pair in named for name in pair} == set()
 
 
 def test_the_sample_config_loads(cli):

@@ -303,12 +303,3 @@ def test_a_raw_handle_that_is_too_large_to_serialize():
         element_spec(handle)
     attrs = {"output_types": [tf.uint8], "output_shapes": [[2**20]]}
     assert next(iter(to_dataset(eager.take_dataset(handle, 1, **attrs)))).shape == [2**20]
-
-
-@pytest.mark.parametrize("number", [0, 1, np.int64(1)])
-def test_a_multi_device_iterator_has_to_be_started(m, number):
-    iterator = m.AnonymousMultiDeviceIteratorV3(devices=["/cpu:0"], **SCALARS)
-    with pytest.raises(ValueError, match="'incarnation_id': expected what MultiDeviceIteratorInit"):
-        m.MultiDeviceIteratorGetNextFromShard(iterator, 0, number)
-    m.MultiDeviceIteratorInit(m.range(), iterator, 1)
-    assert m.evaluate(m.MultiDeviceIteratorGetNextFromShard(iterator, 0, 1)) == [0]

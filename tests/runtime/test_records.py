@@ -31,6 +31,7 @@ def test_each_record_names_real_ops_arguments_and_functions():
             *record.dummies,
             *record.ranks,
         } <= inputs, name
+        assert {*record.most, *record.positive} <= inputs | {attr.name for attr in op.attr}, name
         if record.bare:
             assert [arg.type for arg in op.output_arg] == [tf.variant], name
             assert tf.resource not in [arg.type for arg in op.input_arg], name

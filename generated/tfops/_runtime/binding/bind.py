@@ -62,8 +62,8 @@ def _apply(call: Call, rule: Rule) -> None:
     if rule.prepare:
         rule.prepare(call)
     convert_inputs(call)
-    if record.ranks:
-        guards.ranks(call, record.ranks)
+    if record.ranks or record.most or record.positive:
+        guards.stated(call, record)
     if rule.guard:
         rule.guard(call)
     element = rule.infer(call) if rule.infer else None

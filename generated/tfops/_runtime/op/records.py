@@ -20,6 +20,12 @@ UNREADABLE = "a SnapshotNestedDatasetReader, which crashes TensorFlow when read;
 COMPONENTS = "an element's components"
 NO_ELEMENT = "no element"
 
+# The limits on sizes, each far above real use.
+MOST_ELEMENTS = 2**30
+MOST_CALLS = 2**20
+_MOST_BYTES = 2**34
+_MOST_THREADS = 2**16
+
 
 class Record(NamedTuple):
     """`rule`, `prepare` and `guard` name functions in `binding.rules`."""
@@ -38,6 +44,8 @@ class Record(NamedTuple):
     # The arguments on which the kernel would abort the process or hang, where others raise.
     guard: str = ""
     ranks: Mapping[str, int] = {}
+    most: Mapping[str, int] = {}  # For the sizes that the kernel allocates at once.
+    positive: tuple[str, ...] = ()  # These may also be -1, for a default or for autotuning.
 
     bare: bool = False
     """The kernel only stores its arguments, and so may run in the second eager context. One that
@@ -53,27 +61,36 @@ class Record(NamedTuple):
 
 
 _OTHER = ("other_arguments",)
+_CALLS = {"num_parallel_calls": MOST_CALLS}
+_CYCLE = {"cycle_length": MOST_CALLS}
+_CYCLE_AHEAD = {"cycle_length": MOST_CALLS, "prefetch_input_elements": MOST_CALLS}
+_BUFFER = {"buffer_size": _MOST_BYTES}
+_BATCHES = {"batch_size": MOST_ELEMENTS}
 _SAME = Record("transforms.same")
 _PLAIN = _SAME._replace(bare=True)
 _REWRITE = _SAME._replace(shields=True)
 _SEEDS = {"seed_generator": "DummySeedGenerator"}
-_SHUFFLE = _SAME._replace(dummies=_SEEDS)
+_SHUFFLE = _SAME._replace(most={"buffer_size": MOST_ELEMENTS})
+_SEEDED = _SHUFFLE._replace(dummies=_SEEDS)
 _COUNTER = {"iteration_counter": "DummyIterationCounter"}
 _EXACT = {"preserve_cardinality": True}
 _STRINGS = Record("sources.strings", bare=True)
-_COLUMNS = Record("sources.columns", bare=True)
+_READER = _STRINGS._replace(most=_BUFFER)
+_FIXED = _STRINGS._replace(most={"buffer_size": 2**31 - 1})  # The kernel keeps it in an int.
+_CSV = Record("sources.columns", most=_BUFFER, bare=True)
 _WHOLE = Record("sources.whole", prepare="sources.spread_first", structured=("components",))
 _ITEMS = Record("sources.items", prepare="sources.spread_items", shields=True)
 _FOLDED = Record(infers=(), fragile="LoadDataset", folds=True)
-_BATCH = Record("transforms.batch", bare=True)
+_BATCH = Record("transforms.batch", guard="guards.full_batches", bare=True)
 _PADDED = Record(
     "padding.padded_batch",
     prepare="padding.spread_padding",
     like_element=("padded_shapes", "padding_values"),
+    most=_BATCHES,
     bare=True,
 )
 _REBATCH = Record("transforms.rebatch", bare=True)
-_EXAMPLES = Record("examples.examples", bare=True)
+_EXAMPLES = Record("examples.examples", most=_CALLS, bare=True)
 _CALLING = Record(captures=_OTHER, bare=True)
 _MAP = _CALLING._replace(rule="higher_order.mapped", defaults=_EXACT)
 _INTERLEAVE = _CALLING._replace(rule="higher_order.flat_mapped")
@@ -89,15 +106,18 @@ _START = Record("transforms.initializes", NO_ELEMENT, shields=True)
 _NEXT = Record("transforms.iterated", COMPONENTS, by_tags=True)
 _ENCODE = Record("transforms.same", ENCODED, takes={}, serializes=True)
 _DECODE = Record("transforms.decoded")
+_SERVED = _DECODE._replace(
+    dummies=_COUNTER, guard="guards.consumers", most={"num_consumers": MOST_CALLS}
+)
 _TO_STRING = Record("transforms.iterated", ENCODED)
 _FROM_STRING = Record("transforms.decoded", ITERATOR)
 
 RECORDS = {
     # Sources
-    "CSVDataset": _COLUMNS,
-    "CSVDatasetV2": _COLUMNS,
-    "FixedLengthRecordDataset": _STRINGS._replace(fragile="FixedLengthRecordDatasetV2"),
-    "FixedLengthRecordDatasetV2": _STRINGS,
+    "CSVDataset": _CSV,
+    "CSVDatasetV2": _CSV,
+    "FixedLengthRecordDataset": _FIXED._replace(fragile="FixedLengthRecordDatasetV2"),
+    "FixedLengthRecordDatasetV2": _FIXED,
     "LMDBDataset": Record("sources.string_pairs"),
     "ListDataset": _ITEMS._replace(bare=True),
     "ListSnapshotChunksDataset": Record("sources.strings"),
@@ -109,14 +129,14 @@ RECORDS = {
     "SnapshotChunkDataset": _FOLDED,
     "SnapshotDatasetReader": _FOLDED,
     "SparseTensorSliceDataset": Record("sources.sparse_slices", bare=True),
-    "SqlDataset": _COLUMNS._replace(infers=("output_shapes",)),
-    "TFRecordDataset": _STRINGS,
-    "TFRecordDatasetV2": _STRINGS._replace(fragile="TFRecordDataset"),
+    "SqlDataset": Record("sources.columns", infers=("output_shapes",), bare=True),
+    "TFRecordDataset": _READER,
+    "TFRecordDatasetV2": _READER._replace(fragile="TFRecordDataset"),
     "TensorDataset": _WHOLE._replace(shields=True, bare=True),
     "TensorSliceDataset": _WHOLE._replace(
         rule="sources.slices", prepare="sources.spread_batched", bare=True
     ),
-    "TextLineDataset": _STRINGS,
+    "TextLineDataset": _READER,
     "WindowOp": _ITEMS,
     # Transformations that keep the element
     "AssertCardinalityDataset": _PLAIN,
@@ -127,7 +147,7 @@ RECORDS = {
     "CacheDataset": _SAME,
     "CacheDatasetV2": _SAME._replace(dummies={"cache": "DummyMemoryCache"}),
     "FinalizeDataset": _REWRITE,
-    "GlobalShuffleDataset": _SHUFFLE,
+    "GlobalShuffleDataset": _SAME._replace(dummies=_SEEDS),
     "IgnoreErrorsDataset": _PLAIN,
     "LatencyStatsDataset": _PLAIN,
     "MaxIntraOpParallelismDataset": _PLAIN,
@@ -143,29 +163,40 @@ RECORDS = {
     "SamplingDataset": _PLAIN,
     "SetStatsAggregatorDataset": _SAME,
     "ShardDataset": _PLAIN,
-    "ShuffleAndRepeatDataset": _SAME,
-    "ShuffleAndRepeatDatasetV2": _SHUFFLE,
-    "ShuffleDataset": _SAME,
-    "ShuffleDatasetV2": _SHUFFLE,
-    "ShuffleDatasetV3": _SHUFFLE,
+    "ShuffleAndRepeatDataset": _SHUFFLE,
+    "ShuffleAndRepeatDatasetV2": _SEEDED,
+    "ShuffleDataset": _SHUFFLE,
+    "ShuffleDatasetV2": _SEEDED,
+    "ShuffleDatasetV3": _SEEDED,
     "SkipDataset": _PLAIN,
     "SleepDataset": _PLAIN,
-    "SnapshotDataset": _SAME._replace(serializes=True),
+    "SnapshotDataset": _SAME._replace(
+        most={"num_reader_threads": _MOST_THREADS, "num_writer_threads": _MOST_THREADS},
+        positive=(
+            "num_reader_threads",
+            "num_writer_threads",
+            "reader_buffer_size",
+            "writer_buffer_size",
+        ),
+        serializes=True,
+    ),
     "TakeDataset": _PLAIN,
     "ThreadPoolDataset": _SAME,
     "UniqueDataset": Record("transforms.unique", bare=True),
     # Batches, windows and parsing
     "BatchDataset": _BATCH._replace(fragile="BatchDatasetV2"),
     "BatchDatasetV2": _BATCH,
-    "DenseToSparseBatchDataset": Record("transforms.sparse_batch", bare=True),
+    "DenseToSparseBatchDataset": Record("transforms.sparse_batch", most=_BATCHES, bare=True),
     "PaddedBatchDataset": _PADDED._replace(fragile="PaddedBatchDatasetV2"),
     "PaddedBatchDatasetV2": _PADDED,
-    "ParallelBatchDataset": _BATCH._replace(guard="guards.parallelism"),
+    "ParallelBatchDataset": _BATCH._replace(most=_CALLS, positive=("num_parallel_calls",)),
     "ParseExampleDataset": _EXAMPLES,
     "ParseExampleDatasetV2": _EXAMPLES,
     "RebatchDataset": _REBATCH,
     "RebatchDatasetV2": _REBATCH,
-    "SlidingWindowDataset": Record("transforms.sliding", bare=True),
+    "SlidingWindowDataset": Record(
+        "transforms.sliding", most={"window_size": MOST_ELEMENTS}, bare=True
+    ),
     "UnbatchDataset": Record("transforms.unbatch", bare=True),
     "WindowDataset": Record("transforms.window", bare=True),
     # Several datasets in one
@@ -174,7 +205,7 @@ RECORDS = {
     "DirectedInterleaveDataset": Record("transforms.directed", bare=True),
     # Its iterator releases datasets that it does not own.
     "SnapshotNestedDatasetReader": Record("transforms.nested_datasets", UNREADABLE),
-    "WeightedFlatMapDataset": Record("transforms.mixed"),
+    "WeightedFlatMapDataset": Record("transforms.mixed", ranks={"weights": 0}),
     "ZipDataset": Record(
         "transforms.zipped",
         prepare="transforms.spread_datasets",
@@ -186,8 +217,8 @@ RECORDS = {
         rule="higher_order.fastest_branch",
         infers=("output_types", "output_shapes", "other_arguments_lengths"),
     ),
-    "DataServiceDatasetV3": Record("higher_order.served", dummies=_COUNTER),
-    "DataServiceDatasetV4": Record("higher_order.served", dummies=_COUNTER),
+    "DataServiceDatasetV3": _SERVED._replace(rule="higher_order.served"),
+    "DataServiceDatasetV4": _SERVED._replace(rule="higher_order.served"),
     "FilterDataset": _FILTER,
     "FlatMapDataset": _INTERLEAVE._replace(bare=False),  # It runs `f` to find its cardinality.
     "GeneratorDataset": Record(
@@ -209,17 +240,22 @@ RECORDS = {
         "higher_order.index_mapped", captures=("map_func_other_args", "index_map_func_other_args")
     ),
     "InterleaveDataset": _INTERLEAVE,
-    "LegacyParallelInterleaveDatasetV2": _INTERLEAVE,
+    "LegacyParallelInterleaveDatasetV2": _INTERLEAVE._replace(most=_CYCLE_AHEAD),
     "LoadDataset": Record("higher_order.loaded", infers=(), captures=("reader_func_other_args",)),
-    "MapAndBatchDataset": _MAP._replace(rule="higher_order.mapped_batch"),
+    # It makes a call for each place in a batch, also after the end of its input.
+    "MapAndBatchDataset": _MAP._replace(
+        rule="higher_order.mapped_batch", most={"batch_size": 2**24, **_CALLS}
+    ),
     "MapDataset": _MAP,
-    "ParallelFilterDataset": _FILTER._replace(guard="guards.parallelism", fragile="FilterDataset"),
-    "ParallelInterleaveDataset": _INTERLEAVE,
-    "ParallelInterleaveDatasetV2": _INTERLEAVE,
-    "ParallelInterleaveDatasetV3": _INTERLEAVE,
-    "ParallelInterleaveDatasetV4": _INTERLEAVE,
-    "ParallelMapDataset": _MAP,
-    "ParallelMapDatasetV2": _MAP,
+    "ParallelFilterDataset": _FILTER._replace(
+        most=_CALLS, positive=("num_parallel_calls",), fragile="FilterDataset"
+    ),
+    "ParallelInterleaveDataset": _INTERLEAVE._replace(most=_CYCLE_AHEAD),
+    "ParallelInterleaveDatasetV2": _INTERLEAVE._replace(most=_CYCLE),
+    "ParallelInterleaveDatasetV3": _INTERLEAVE._replace(most=_CYCLE),
+    "ParallelInterleaveDatasetV4": _INTERLEAVE._replace(most=_CYCLE_AHEAD),
+    "ParallelMapDataset": _MAP._replace(most=_CALLS),
+    "ParallelMapDatasetV2": _MAP._replace(most=_CALLS),
     "SaveDatasetV2": _SAVE,
     "ScanDataset": _STATEFUL._replace(rule="higher_order.scanned", defaults=_EXACT, bare=True),
     "SnapshotDatasetV2": Record(
@@ -236,7 +272,7 @@ RECORDS = {
     "DistributedSave": Record(gives=NO_ELEMENT, takes={}, serializes=True),
     "GetElementAtIndex": Record("transforms.same", COMPONENTS, serializes=True),
     "InitializeTableFromDataset": Record(
-        gives=NO_ELEMENT, guard="guards.table_entries", shields=True
+        gives=NO_ELEMENT, guard="guards.table_entries", ranks={"table_handle": 0}, shields=True
     ),
     "ReduceDataset": _STATEFUL._replace(
         rule="higher_order.reduced", gives=COMPONENTS, shields=True
@@ -267,7 +303,7 @@ RECORDS = {
     # Encodings, and the ops that undo them
     "CompressElement": _WHOLE._replace(gives=ENCODED),
     "DataServiceDataset": _DECODE._replace(dummies=_COUNTER),
-    "DataServiceDatasetV2": _DECODE._replace(dummies=_COUNTER),
+    "DataServiceDatasetV2": _SERVED,
     "DatasetFromGraph": Record("transforms.from_graph"),
     "DatasetToGraph": _ENCODE,
     "DatasetToGraphV2": _ENCODE,

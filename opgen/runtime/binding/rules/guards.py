@@ -2,36 +2,57 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
-from ...base.private.tensors import EagerTensor, dims_of, dtype_of
+from ...base.private.tensors import EagerTensor, dims_of, dtype_of, flatten_inputs
 from ...base.release import Tensor, tf
 from ...elements.element import Tag, scalars, tag_of
 from ...elements.shield import advice, fragile_op, shielded
 from ...op.attrs import UNSET
 from ...op.opdef import Arg
-from ...op.records import DATASET, RECORDS
+from ...op.records import DATASET, MOST_ELEMENTS, RECORDS, Record
 from ...values.convert import VARIANT
 from ..call import Call
 from .transforms import expect_source
 
 
-def ranks(call: Call, expected: Mapping[str, int]) -> None:
-    for name, rank in expected.items():
-        dims = call.dims(name)
-        if dims is not None and len(dims) != rank:
-            error = ValueError(f"expected a tensor of rank {rank}, got shape {list(dims)}")
-            raise call.blame(error, name)
+def stated(call: Call, record: Record) -> None:
+    """Holds the arguments to the ranks and the limits in the op's record."""
+    for name, rank in record.ranks.items():
+        for dims in map(dims_of, flatten_inputs([call.tensor(name)])):
+            if dims is not None and len(dims) != rank:
+                error = ValueError(f"expected a tensor of rank {rank}, got shape {list(dims)}")
+                raise call.blame(error, name)
+    for name, most in record.most.items():
+        at_most(call, name, _number(call, name), most)
+    for name in record.positive:
+        if (number := _number(call, name)) is not None and number < 1 and number != -1:
+            raise call.blame(ValueError(f"expected 1 or more, or -1, got {number}"), name)
 
 
-def parallelism(call: Call) -> None:
-    count = call.static("num_parallel_calls")
-    if isinstance(count, int) and count < 1 and count != tf.data.AUTOTUNE:
-        error = ValueError(f"expected 1 or more, or tf.data.AUTOTUNE, got {count}")
-        raise call.blame(error, "num_parallel_calls")
+def at_most(call: Call, name: str, size: int | None, most: int) -> None:
+    if size is not None and size > most:
+        problem = f"expected at most {most}, as the kernel makes room for all at once, got {size}"
+        raise call.blame(ValueError(problem), name)
+
+
+def _number(call: Call, name: str) -> int | None:
+    """An input or an attr, where it is an integer that is known now."""
+    value = call.static(name) if name in call.op.input_index else call.attr(name)
+    return value if type(value) is int else None
+
+
+def full_batches(call: Call) -> None:
+    """A batch that may be short grows as it is filled, so any size is legal for it."""
+    if call.static("drop_remainder"):
+        at_most(call, "batch_size", _number(call, "batch_size"), MOST_ELEMENTS)
+
+
+def consumers(call: Call) -> None:
+    count, index = _number(call, "num_consumers"), _number(call, "consumer_index")
+    if count is not None and index is not None and index < 0 <= count:
+        problem = ValueError(f"expected -1, as consumer_index is {index}, got {count}")
+        raise call.blame(problem, "num_consumers")
 
 
 def experiments(call: Call) -> None:
@@ -112,9 +133,11 @@ def unstarted(call: Call) -> None:
 
 
 def started(call: Call) -> None:
-    """A multi-device iterator must have been started, by the op that gives the incarnation id."""
-    tag, number = call.known_tag(call.inputs[0]), call.static("incarnation_id")
-    is_made_up = isinstance(call.values[2], (int, np.ndarray, np.generic))
-    if (tag and tag.is_new and is_made_up) or (isinstance(number, int) and number < 1):
-        problem = ValueError("expected what MultiDeviceIteratorInit returned for the iterator")
-        raise call.blame(problem, "incarnation_id")
+    """The kernel crashes on a multi-device iterator that has not been started."""
+    handle = call.inputs[0]
+    tag, number = call.known_tag(handle), _number(call, "incarnation_id")
+    users = [] if type(handle) is EagerTensor else [op.type for op in handle.consumers()]
+    is_new = tag and tag.is_new and "MultiDeviceIteratorInit" not in users
+    if is_new or (number is not None and number < 1):
+        problem = "expected what this package's MultiDeviceIteratorInit returned for the iterator"
+        raise call.blame(ValueError(problem), "incarnation_id")

@@ -30,6 +30,10 @@ def examples(call: Call) -> Element | None:
             if len(features[name]) != len(features[keys]):
                 counts = f"{len(features[keys])} item(s), as in {keys}, got {len(features[name])}"
                 raise call.blame(ValueError(f"expected {counts}"), name)
+    for dims in features["dense_shapes"]:
+        if dims and dims[0] is None and 0 in dims:  # The kernel would divide by the size of a row.
+            problem = f"expected rows that are not empty, got {list(dims)}"
+            raise call.blame(ValueError(problem), "dense_shapes")
     size = source.shapes[0][0] if source and source.shapes[0] else None
     columns = ([features[name] for name in group] for group in _FEATURE_ATTRS)
     groups = (tuple(zip(*group, strict=True)) for group in columns)

@@ -4,6 +4,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -17,10 +18,12 @@ from ...elements import algebra
 from ...elements.element import Element, Shapes, remembered, show_shapes
 from ...elements.handles import dataset_element
 from ...op.attrs import is_sequence
+from ...op.records import MOST_ELEMENTS
 from ...values.convert import BOOL, STRING
 from ...views.inst import as_tensor
 from ..call import Call
 from ..inputs import dtypes_of
+from .guards import at_most
 from .transforms import static_batch_size, static_shape
 
 _BLANKS = {BOOL: False, STRING: ""}
@@ -117,6 +120,8 @@ def padded_batch(call: Call) -> Element | None:
     padded = tuple(
         [static_shape(call, shape, "padded_shapes") for shape in call.tensor("padded_shapes")]
     )
+    for dims in filter(None, padded):
+        at_most(call, "padded_shapes", math.prod(filter(None, dims)), MOST_ELEMENTS)
     types = dtypes_of(call.tensor("padding_values"))
     if wrong := next(filter(None, map(dims_of, call.tensor("padding_values"))), None):
         raise call.blame(ValueError(f"expected scalars, got shape {list(wrong)}"), "padding_values")
