@@ -1,4 +1,4 @@
-# The hook runs the project's own opgen, since it must see the project's own TensorFlow.
+# The hook runs the opgen on the path: an environment of pre-commit's would hide the active one.
 - id: opgen-check
   name: opgen check
   description: Fails if the vendored package differs from what `opgen generate` would write.

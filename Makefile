@@ -6,10 +6,11 @@ MATRIX ?= 2.16.2 2.18.1 2.20.0 2.22.1
 MATRIX_TESTS ?= tests/kernels tests/runtime tests/upgrades/test_skew.py \
 	tests/upgrades/test_later_tensorflow.py tests/generator/test_oplist.py \
 	tests/generator/test_config.py tests/generator/test_environments.py \
-	tests/generator/test_prose_and_templates.py
+	tests/generator/test_prose_and_templates.py tests/generator/test_releases.py
+RELEASES ?= 2.12.1 2.13.1 2.14.1 2.15.1 2.16.2 2.17.1 2.18.1 2.19.1 2.20.0 2.21.0 2.22.1
 PYTEST_FLAGS ?= -q -n 2
 
-.PHONY: generate check test lint format sweep schema bench test-matrix clean
+.PHONY: generate check test lint format sweep schema registries bench test-matrix clean
 .PRECIOUS: .venv-tf%/ready
 
 generate: $(VENV)/ready
@@ -23,11 +24,11 @@ test: $(VENV)/ready
 
 lint: $(VENV)/ready
 	$(BIN)/ruff check .
-	$(BIN)/black --check --quiet --diff --extend-exclude '^/generated/' .
+	$(BIN)/black --check --quiet --diff .
 	$(BIN)/mypy
 
 format: $(VENV)/ready
-	$(BIN)/black --quiet --extend-exclude '^/generated/' .
+	$(BIN)/black --quiet .
 
 sweep: $(VENV)/ready
 	$(BIN)/python tests/sweep.py $(OPS)
@@ -35,6 +36,9 @@ sweep: $(VENV)/ready
 schema: $(VENV)/ready
 	$(BIN)/python tests/dump_schema.py
 	$(BIN)/black --quiet opgen/sources/messages.pyi
+
+registries: $(VENV)/ready
+	$(BIN)/python tests/dump_registries.py $(RELEASES)
 
 bench: $(VENV)/ready
 	$(BIN)/python benchmarks/run.py $(ROWS)

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from . import __version__
-from .base.config import DEFAULT_OUT, load_settings, selection_of
+from .base.config import DEFAULT_OUT, flagged_selection, load_packages, load_settings
 from .base.errors import OpgenError
 
 DRIFT, FAILURE = 1, 2
@@ -22,10 +22,17 @@ _SOURCE_OPTIONS = [
         "--include",
         metavar="GLOB",
         multiple=True,
-        help="Select these ops instead of the dataset family. Repeatable.",
+        help="Select these ops, or this shorthand's, instead of the dataset family. Repeatable.",
     ),
     click.option("--exclude", metavar="GLOB", multiple=True, help="Leave these out. Repeatable."),
     click.option("--all", is_flag=True, default=None, help="Select every public op."),
+    click.option(
+        "--used-by",
+        metavar="PATH",
+        multiple=True,
+        help="Select the ops that the source in this file or folder names. Repeatable.",
+    ),
+    click.option("--release", metavar="X.Y", help="Read the built-in registry of this release."),
     click.option("--oplist", metavar="FILE", help="Read an OpList file instead of TensorFlow."),
     click.option(
         "--library",
@@ -35,23 +42,25 @@ _SOURCE_OPTIONS = [
     ),
     click.option("--python", metavar="EXE", help="Read the TensorFlow of this Python."),
 ]
-_OUT_OPTION = click.option(
-    "--out", metavar="DIR", help=f"The package's folder.  [default: {DEFAULT_OUT}]"
-)
-_PROSE_OPTIONS = [
+_PROJECT_OPTIONS = [
+    click.option("--config", metavar="FILE", help="Read [tool.opgen] from this file."),
+    click.option("--out", metavar="DIR", help=f"The package's folder.  [default: {DEFAULT_OUT}]"),
+]
+_OUTPUT_OPTIONS = [
     click.option(
         "--prose/--no-prose", default=None, help="Include ops' descriptions.  [default: prose]"
     ),
     click.option("--api-defs", metavar="DIR", help="Take descriptions from these ApiDef files."),
+    click.option(
+        "--templates", metavar="DIR", help="Use these templates in place of those of the same name."
+    ),
+    click.option("--header", metavar="FILE", help="Start each Python file with this, as comments."),
 ]
-_TEMPLATES_OPTION = click.option(
-    "--templates", metavar="DIR", help="Use these templates in place of those of the same name."
-)
 
 
 def _settings_options(command: Command) -> Command:
     """Every command takes them all, so that one set of flags serves a whole CI job."""
-    for option in reversed([_OUT_OPTION, *_SOURCE_OPTIONS, *_PROSE_OPTIONS, _TEMPLATES_OPTION]):
+    for option in reversed([*_PROJECT_OPTIONS, *_SOURCE_OPTIONS, *_OUTPUT_OPTIONS]):
         command = option(command)
     return command
 
@@ -85,12 +94,14 @@ def main() -> None:
 
 @main.command()
 @_settings_options
-@click.option("--force", is_flag=True, help="Replace generated files that were edited by hand.")
+@click.option(
+    "--force", is_flag=True, help="Replace files that were edited, or written by a later opgen."
+)
 def generate(force: bool, **flags: Any) -> None:
     """Write the package, or bring it up to date."""
     from .commands import generate as command
 
-    command.generate(load_settings(flags), force)
+    command.generate(load_packages(flags), force)
 
 
 @main.command()
@@ -99,7 +110,7 @@ def check(**flags: Any) -> None:
     """Exit 1 if `generate` would change the package."""
     from .commands import check as command
 
-    if not command.check(load_settings(flags)):
+    if not command.check(load_packages(flags)):
         sys.exit(DRIFT)
 
 
@@ -129,7 +140,7 @@ def diff(old: Path, new: Path | None, scan: tuple[Path, ...], style: str, **flag
     """
     from .commands import diff as command
 
-    if not command.diff(old, new, load_settings(flags), selection_of(flags), scan, style):
+    if not command.diff(old, new, load_settings(flags, old), flagged_selection(flags), scan, style):
         sys.exit(DRIFT)
 
 
@@ -159,4 +170,4 @@ def show(op: str, **flags: Any) -> None:
     """Show an op's signature, attrs and usage."""
     from .commands import show as command
 
-    command.show(load_settings(flags), op)
+    command.show(load_packages(flags)[0], op)

@@ -9,14 +9,14 @@ from pathlib import Path
 
 from google.protobuf import descriptor_pb2
 from google.protobuf.compiler import plugin_pb2
-from tensorflow.core.framework import api_def_pb2, op_def_pb2
+from tensorflow.core.framework import api_def_pb2, op_def_pb2, versions_pb2
 
 FOLDER = Path(__file__).resolve().parents[1] / "opgen" / "sources"
 HEADER = '"""The types in schema.binpb. `make schema` writes this file."""\n\n# ruff: noqa\n'
 
 
 def descriptor_set():
-    files, pending = {}, [op_def_pb2.DESCRIPTOR, api_def_pb2.DESCRIPTOR]
+    files, pending = {}, [op_def_pb2.DESCRIPTOR, api_def_pb2.DESCRIPTOR, versions_pb2.DESCRIPTOR]
     while pending:
         file = pending.pop()
         files[file.name] = descriptor_pb2.FileDescriptorProto.FromString(file.serialized_pb)

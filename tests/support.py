@@ -73,13 +73,34 @@ def run_python(code, *paths, **options):
     return run([sys.executable, "-c", textwrap.dedent(code)], env=env, **options).stdout
 
 
+def git(command, **options):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+    return run(["git", *identity, *command.split()], **options).stdout
+
+
+def copy_of_the_project(target):
+    """What pip needs to install opgen, in a folder that its build may litter."""
+    for name in ("opgen", "templates"):
+        shutil.copytree(ROOT / name, target / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md"):
+        shutil.copy(ROOT / name, target)
+    return target.resolve()
+
+
 class Cli:
     """Runs a command in this process, checks its exit status, and returns all that it printed."""
 
     def __call__(self, *arguments, status=0):
+        return self._run(arguments, status).output
+
+    def piped(self, *arguments):
+        """Only what a pipe would get."""
+        return self._run(arguments, 0).stdout
+
+    def _run(self, arguments, status):
         result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
         assert result.exit_code == status, result.output
-        return result.output
+        return result
 
     def fails(self, *arguments):
         """Expects exit status 2, with nothing in the working folder changed."""

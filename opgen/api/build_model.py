@@ -28,7 +28,11 @@ def model_package(ops: Sequence[OpDef], registry: Registry, out: Path) -> model.
     )
     shorthands = sorted((op.shorthand for op in models), key=_natural)
     builders = [op.builder for op in models]
+    firsts = {
+        registry.libraries[op.name]: op.name for op in ops[::-1] if op.name in registry.libraries
+    }
     return model.Package(
+        library_ops=tuple(sorted(firsts.values())),
         ops=tuple(models),
         eager_exports=(*sorted(builders, key=_export_order), *shorthands),
     )

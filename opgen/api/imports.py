@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection
 
 _HOMES = {
-    "Sequence": "collections.abc",
-    "dataclass": "dataclasses",
+    "Sequence": ".._runtime",
+    "dataclass": ".._runtime",
     "Literal": "typing",
     "NamedTuple": "typing",
     "Self": ".._runtime",

@@ -83,3 +83,4 @@ class Symbols:
 class Package:
     ops: tuple[Op, ...]
     eager_exports: tuple[str, ...]  # Sorted, for `__all__`.
+    library_ops: tuple[str, ...]  # The name of one op from each custom-op library.

@@ -19,6 +19,10 @@ def warn(message: str) -> None:
     click.echo(f"warning: {printable(message)}", err=True)
 
 
+def note(message: str) -> None:
+    click.echo(printable(message), err=True)
+
+
 def progress(items: Iterable[Item], count: int, label: str) -> Iterator[Item]:
     """Shows a bar on a terminal, and the label alone elsewhere."""
     with click.progressbar(items, length=count, label=label, file=sys.stderr) as bar:

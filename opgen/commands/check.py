@@ -3,35 +3,40 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import click
 
 from ..base.config import Settings
 from ..base.console import short_path
 from ..base.errors import printable
-from ..package import writer
 from ..package.compare import LEFTOVER, MISSING, Folder, Update
+from ..package.lock import locked
 from ..package.manifest import MANIFEST
 from .drift import drift_of, inspect
 
 _DIFF_LINES = 400
 
 
-def check(settings: Settings) -> bool:
+def check(packages: Sequence[Settings]) -> bool:
     """Reports any drift, and returns whether there was none."""
-    with writer.lock(settings.out):
-        folder, _, outcome = inspect(settings)
+    verdicts = [_check(settings) for settings in packages]
+    return all(verdicts)
+
+
+def _check(settings: Settings) -> bool:
+    with locked(settings.out, create=False):
+        folder, _, _, outcome = inspection = inspect(settings)
         drift = drift_of(folder, outcome.update) if outcome else {}
         if not (outcome and drift):
-            click.echo(f"{short_path(settings.out)} is up to date.")
+            click.echo(inspection.up_to_date())
             return True
         lines = [f"{state:9}{printable(path)}" for path, state in drift.items()]
         lines += _diff(folder, outcome.update, drift)
     force = " --force, which discards the edits" if set(folder.edited()) & set(drift) else ""
     lines.append(
-        f"{short_path(settings.out)} differs from {outcome.origin} in {len(drift)} file(s). "
-        f"Run opgen generate{force}."
+        f"{short_path(settings.out)} differs from {printable(outcome.origin)} in {len(drift)} "
+        f"file(s). Run opgen generate{force}."
     )
     click.echo("\n".join(lines))
     return False

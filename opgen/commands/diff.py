@@ -17,6 +17,8 @@ from ..sources.selection import check_patterns, matching
 from ..upgrades.changes import compare_ops
 from ..upgrades.reports import report
 from ..upgrades.scan.files import scan
+from .selecting import public, spelled_out, tell_release
+from .source import with_source
 
 
 def diff(
@@ -32,9 +34,13 @@ def diff(
     `flagged` is the part of the selection that was given on the command line.
     """
     before = _read(old)
-    after = _read(new) if new else load_registry(settings, {op.name for op in before.ops})
+    wanted = {op.name for op in before.ops}
+    after = _read(new) if new else load_registry(with_source(settings, old), wanted)
+    tell_release(after)
+    packages = {settings.out.name, *(p.resolve().name for p in (old, new) if p and p.is_dir())}
+    known = [*before.ops, *public(after)]
+    selection, flagged = (spelled_out(s, known, packages) for s in (settings.selection, flagged))
     names = [op.name for op in (*before.ops, *after.ops)]
-    selection = settings.selection
     patterns = flagged if old.is_dir() else selection
     check_patterns(patterns, names, f"{before.origin} or {after.origin}")
     if old.is_dir():
@@ -54,7 +60,6 @@ def diff(
             wanted |= {op.name for op in matching(kept, replace(selection, all=True))}
         new_ops = [op for op in after.ops if op.name in wanted]
     changes = compare_ops(old_ops, new_ops)
-    packages = {settings.out.name, *(p.resolve().name for p in (old, new) if p and p.is_dir())}
     uses = scan(roots, old_ops, changes, packages) if roots else None
     click.echo(report(style, changes, uses))
     return not any(change.affects for change in changes) or uses == []

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 import click
@@ -12,8 +13,9 @@ from ..base.console import short_path
 from ..base.errors import OpgenError, printable
 from ..package import writer
 from ..package.compare import LEFTOVER, MISSING, STALE, Folder
+from ..package.lock import locked
 from ..package.manifest import SNAPSHOT
-from .drift import drift_of, inspect
+from .drift import Inspection, drift_of, inspect
 
 if TYPE_CHECKING:
     from .pipeline import Outcome
@@ -21,23 +23,33 @@ if TYPE_CHECKING:
 _FILES_NAMED = 20
 
 
-def generate(settings: Settings, force: bool) -> None:
-    with writer.lock(settings.out):
-        folder, stamp, outcome = inspect(settings)
-        if outcome is None or (folder.is_intact() and not drift_of(folder, outcome.update)):
-            click.echo(f"{short_path(settings.out)} is up to date.")
-            return
-        writer.check_overwrites(folder, outcome.update, force)
-        report = [*_op_changes(folder, outcome), *_file_changes(folder, outcome)]
-        try:
-            writer.apply(folder, outcome.update)
-        except OSError as error:
-            raise OpgenError(
-                f"Cannot write {settings.out}: {error.strerror}. Nothing was changed; free some "
-                "space or correct the permissions, and retry."
-            ) from None
-        stamp.record(outcome.update.manifest)
-    click.echo("\n".join(report))
+def generate(packages: Sequence[Settings], force: bool) -> None:
+    """Nothing is written until every package has been worked out."""
+    with ExitStack() as locks:
+        for out in sorted(settings.out.resolve() for settings in packages):
+            locks.enter_context(locked(out, create=True))
+        inspections = [inspect(settings, may_downgrade=force) for settings in packages]
+        for folder, _, _, outcome in inspections:
+            if outcome:
+                writer.check_overwrites(folder, outcome.update, force)
+        for inspection in inspections:
+            click.echo(_write(inspection))
+
+
+def _write(inspection: Inspection) -> str:
+    folder, stamp, origin, outcome = inspection
+    if outcome is None:
+        return inspection.up_to_date()
+    report = [*_op_changes(folder, outcome), *_file_changes(folder, outcome)]
+    try:
+        writer.apply(folder, outcome.update)
+    except OSError as error:
+        raise OpgenError(
+            f"Cannot write {folder.path}: {error.strerror}. Nothing was changed there; free some "
+            "space or correct the permissions, and retry."
+        ) from None
+    stamp.record(outcome.update.manifest, origin)
+    return "\n".join(report)
 
 
 def _file_changes(folder: Folder, outcome: Outcome) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -17,10 +18,13 @@ from ..sources.registry import load_registry
 from ..sources.schema import AttrDef, OpDef
 from ..sources.selection import matching
 from .pipeline import described
+from .selecting import spelled_out, tell_release
+from .source import with_source
 
 
 def show(settings: Settings, name: str) -> None:
-    registry = load_registry(settings, [name])
+    registry = load_registry(with_source(settings), [name])
+    tell_release(registry)
     found = [op for op in registry.ops if name == op.name] or [
         op for op in registry.ops if name in vars(op_names(op.name)).values()
     ]
@@ -39,7 +43,10 @@ def show(settings: Settings, name: str) -> None:
         _section("Attrs", [(attr.setter, attr) for attr in op.attrs]),
         "Usage:\n" + "\n".join(f"  {line}" for line in _usage(opdef, op, settings.out.name)),
     ]
-    if all(other.name != op.name for other in matching(registry, settings.selection)):
+    chosen = matching(
+        registry, spelled_out(replace(settings.selection, used_by=()), registry.ops, ())
+    )
+    if not settings.selection.used_by and all(other.name != op.name for other in chosen):
         blocks.append(f"It is not selected. Add it with --include {literal(op.name)}.")
     text = "\n\n".join(filter(None, [*blocks, op.url]))
     click.echo("\n".join(map(printable, text.split("\n"))))

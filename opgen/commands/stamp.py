@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import hashlib
+import os
+from pathlib import Path
 
 from ..base import cache
 from ..base.config import GENERATOR, Settings, builtin_templates
 from ..package.compare import Folder
 from ..package.manifest import Manifest
 from ..sources import installed
-from ..sources.files import read_limited
+from ..sources.files import files_under, read_limited
+from ..upgrades.scan.roots import python_files
 
 
 class Stamp:
@@ -20,36 +23,35 @@ class Stamp:
         if settings.oplist:
             # A pipe can be read only once, so it gets no stamp.
             source = _hash(read_limited(settings.oplist)) if settings.oplist.is_file() else ""
-        else:
+        elif settings.python:
             libraries = installed.libraries_fingerprint(settings.libraries)
             source = installed.locate(settings.python).fingerprint + libraries
-        folders = [
-            (GENERATOR, "*.py"),
-            (GENERATOR, "*.binpb"),
-            (builtin_templates(), "*.j2"),
-            (settings.templates, "*"),
-            (settings.api_defs, "*.pbtxt"),
+        else:
+            source = "built in"
+        folders: list[tuple[Path | None, str | tuple[str, ...]]] = [
+            (GENERATOR, (".py", ".binpb", ".xz")),
+            (builtin_templates(), ".j2"),
+            (settings.templates, ""),
+            (settings.api_defs, ".pbtxt"),
         ]
-        contents = [
-            (file, _hash(file.read_bytes()))
-            for folder, pattern in folders
-            if folder
-            for file in sorted(folder.rglob(pattern))
-            if file.is_file()
-        ]
+        files = [file for root, ends in folders if root for file in files_under(root, ends)]
+        files += python_files(settings.selection.used_by, "--used-by")
+        files += [settings.header] if settings.header else []
+        contents = [(file, _hash(read_limited(file))) for file in files]
         self._key = source and cache.digest(settings, settings.out.resolve(), source, contents)
 
-    def holds_for(self, folder: Folder) -> bool:
+    def origin_of(self, folder: Folder) -> str | None:
+        """The source that the package is up to date with, if it is known to be."""
         if not (self._key and folder.manifest and folder.is_intact()):
-            return False
-        return cache.load(self._slot, self._key) == _seal(folder.manifest)
+            return None
+        data = cache.load(self._slot, self._sealed(folder.manifest))
+        return None if data is None else os.fsdecode(data)
 
-    def record(self, manifest: Manifest) -> None:
-        cache.store(self._slot, self._key, _seal(manifest))
+    def record(self, manifest: Manifest, origin: str) -> None:
+        cache.store(self._slot, self._sealed(manifest), os.fsencode(origin))
 
-
-def _seal(manifest: Manifest) -> bytes:
-    return cache.digest(manifest.tensorflow, sorted(manifest.files.items())).encode()
+    def _sealed(self, manifest: Manifest) -> str:
+        return cache.digest(self._key, manifest.to_text())
 
 
 def _hash(data: bytes) -> str:

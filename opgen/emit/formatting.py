@@ -16,6 +16,7 @@ import black
 from black.mode import TargetVersion
 
 from ..base.errors import OpgenError, printable
+from .header import GUARD
 
 _FILES_PER_WORKER = 8
 _MOST_WORKERS = 8
@@ -44,8 +45,9 @@ def _format(file: tuple[str, str], line_length: int) -> tuple[str, str]:
     if not path.endswith((".py", ".pyi")):
         return file
     mode = black.Mode({TargetVersion.PY310}, line_length, is_pyi=path.endswith(".pyi"))
+    header, guard, code = source.partition(GUARD)
     try:
-        return path, black.format_str(source, mode=mode)
+        return path, header + guard + black.format_str(code, mode=mode)
     except Exception as error:  # noqa: BLE001 - black's errors share no class.
         raise OpgenError(
             f"The templates made invalid Python for {path}: {printable(str(error)[:300])}. "

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ..base.config import MARK
 from ..base.errors import OpgenError
-from .manifest import STAGING, Entry, Manifest, check_inside, content_hash, read_manifest
+from ..sources.files import walk
+from ..sources.releases import minor
+from .manifest import RELEASE, STAGING, Entry, Manifest, check_inside, content_hash, read_manifest
 
 Format = Callable[[Mapping[str, str]], Iterable[tuple[str, str]]]
 
@@ -16,6 +20,7 @@ STALE = "stale"
 EDITED = "edited"
 LEFTOVER = "leftover"
 FOREIGN = "foreign"  # A user's own file, where a generated one belongs.
+_OWN_MODULE = re.compile(rf'(?ms)^{re.escape(MARK)}$.*?^_OP: .*?\.Op\(\s*"([\w>]+)"')
 
 
 @dataclass(frozen=True)
@@ -24,7 +29,7 @@ class Folder:
 
     path: Path
     manifest: Manifest | None
-    hashes: Mapping[str, str]  # Of the files that the manifest lists and that exist.
+    hashes: Mapping[str, str]  # Of opgen's files that exist: those in the manifest, and strays.
 
     def is_intact(self) -> bool:
         manifest = self.manifest
@@ -51,20 +56,49 @@ def read_folder(path: Path) -> Folder:
         raise OpgenError(f"{path} is a file. Give --out a folder.")
     manifest = read_manifest(path)
     if manifest is None:
-        if path.exists() and any(entry.name != STAGING for entry in path.iterdir()):
+        if path.exists() and _has_files(path):
             raise OpgenError(
                 f"{path} is not empty and has no manifest, so it is not a package of opgen's. "
                 "Give --out a new or empty folder."
             )
         return Folder(path, None, {})
     present = [name for name in sorted(manifest.paths()) if (path / name).exists()]
+    present += _strays(path, manifest)
     return Folder(path, manifest, {p: content_hash((path / p).read_bytes()) for p in present})
 
 
+def _has_files(path: Path) -> bool:
+    """Python's caches outlast a package that version control has removed."""
+    for _, subfolders, names in walk(path):
+        subfolders[:] = set(subfolders) - {"__pycache__", STAGING}
+        if names:
+            return True
+    return False
+
+
+def _strays(path: Path, manifest: Manifest) -> list[str]:
+    """The op modules that opgen wrote but the manifest does not list, as after a merge.
+
+    A user's copy of one has the mark too, but not the name that goes with its op.
+    """
+    listed, found = manifest.paths(), []
+    for file in sorted((path / "_ops").glob("*.py")):
+        if f"_ops/{file.name}" not in listed and file.is_file():
+            from ..api.naming import op_names  # Brings in protobuf.
+
+            op = _OWN_MODULE.search(file.read_text("utf-8", "replace"))
+            if op and op_names(op[1]).module == file.stem:
+                found.append(f"_ops/{file.name}")
+    return found
+
+
 def compare(
-    folder: Folder, sources: Mapping[str, str], version: str | None, line_length: int, fmt: Format
+    folder: Folder, sources: Mapping[str, str], made: Manifest, line_length: int, fmt: Format
 ) -> Update:
-    """Only a file whose source or content has changed goes through `fmt`."""
+    """Only a file whose source or content has changed goes through `fmt`.
+
+    `made` says what the new manifest is to say of opgen and the source.
+    """
     check_inside(folder.path, set(sources))
     recorded = folder.manifest.files if folder.manifest else {}
     source_hashes = {p: content_hash(f"{line_length}\n{t}".encode()) for p, t in sources.items()}
@@ -87,4 +121,13 @@ def compare(
         if now != entries[path].sha256:
             texts[path], drift[path] = text, state
     drift |= dict.fromkeys(folder.hashes.keys() - sources.keys(), LEFTOVER)
-    return Update(Manifest(version, entries), texts, dict(sorted(drift.items())))
+    old = folder.manifest
+    if old and old.files == entries and _is_same_release(old, made):
+        made = old  # Another opgen, or another way to the same ops, is no drift.
+    return Update(replace(made, files=entries, pending={}), texts, dict(sorted(drift.items())))
+
+
+def _is_same_release(old: Manifest, new: Manifest) -> bool:
+    if new.source == RELEASE and old.tensorflow and new.tensorflow:
+        return minor(old.tensorflow) == minor(new.tensorflow)
+    return old.tensorflow == new.tensorflow

@@ -16,7 +16,8 @@ from ..base.errors import OpgenError
 MANIFEST = "opgen-manifest.json"
 SNAPSHOT = "opdefs.pbtxt"
 STAGING = ".opgen-staging"
-FORMAT = 2  # Format 1 is the same, but lists no .gitattributes, which its readers refuse.
+FORMAT = 2  # Format 1 has no `opgen` or `source`, and lists no .gitattributes.
+INSTALLED, RELEASE, OPLIST = "installed", "release", "oplist"
 _SEGMENT = re.compile(r"\w[\w.\-]*", re.ASCII)
 
 
@@ -27,6 +28,8 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Manifest:
+    opgen: str | None
+    source: str
     tensorflow: str | None
     files: Mapping[str, Entry]
     # Present while a run is replacing files: other contents that opgen may have left in each.
@@ -41,7 +44,8 @@ class Manifest:
 
     def to_text(self) -> str:
         files = {path: self.files[path]._asdict() for path in sorted(self.files)}
-        content = {"format": FORMAT, "tensorflow": self.tensorflow, "files": files}
+        made = {"opgen": self.opgen, "source": self.source, "tensorflow": self.tensorflow}
+        content = {"format": FORMAT, **made, "files": files}
         pending = {"pending": self.pending} if self.pending else {}
         return json.dumps(content | pending, indent=2) + "\n"
 
@@ -55,8 +59,13 @@ def read_manifest(folder: Path) -> Manifest | None:
     file = folder / MANIFEST
     if not file.exists():
         return None
+    data = file.read_bytes()
+    if re.search(rb"(?m)^<<<<<<< ", data):
+        raise OpgenError(
+            f"{file} has a merge conflict. Take either side, and run opgen generate --force."
+        )
     try:
-        content = json.loads(file.read_bytes())
+        content = json.loads(data)
         version = content["format"]
         if type(version) is int and version > FORMAT:
             raise OpgenError(
@@ -95,7 +104,11 @@ def _parse(content: Any) -> Manifest:
     files = {path: Entry(e["sha256"], e["source"]) for path, e in content["files"].items()}
     pending = {path: list(hashes) for path, hashes in content.get("pending", {}).items()}
     texts = [text for group in (*files.values(), *pending.values()) for text in group]
-    texts.append(content["tensorflow"] or "")
+    opgen, tensorflow = None, content["tensorflow"]
+    source = INSTALLED if tensorflow else OPLIST
+    if content["format"] != 1:
+        opgen, source = content["opgen"], content["source"]
+    texts += [opgen or "", source, tensorflow or ""]
     if content["format"] not in (1, FORMAT) or not all(isinstance(text, str) for text in texts):
         raise ValueError("a field has a value that opgen never writes")
-    return Manifest(content["tensorflow"], files, pending)
+    return Manifest(opgen, source, tensorflow, files, pending)

@@ -13,22 +13,13 @@ from __future__ import annotations
 import os
 import shutil
 import tempfile
-from contextlib import AbstractContextManager, ExitStack, suppress
+from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from filelock import FileLock
-
-from ..base.cache import digest
 from ..base.errors import OpgenError, listing
 from .compare import FOREIGN, Folder, Update
 from .manifest import MANIFEST, STAGING, Manifest
-
-
-def lock(out: Path) -> AbstractContextManager[Any]:
-    """Waits for other runs on `out`. The lock is kept outside it, where it is no one's clutter."""
-    name = f"opgen-{digest(Path.home(), out.resolve())[:32]}.lock"
-    return FileLock(Path(tempfile.gettempdir(), name))
 
 
 def check_overwrites(folder: Folder, update: Update, force: bool) -> None:
@@ -40,8 +31,8 @@ def check_overwrites(folder: Folder, update: Update, force: bool) -> None:
     edited = [path for path in folder.edited() if path in update.drift]
     if edited and not force:
         raise OpgenError(
-            f"Generated files in {folder.path} were edited by hand. `opgen check` shows how; "
-            f"--force discards the edits:{listing(edited)}"
+            f"Generated files in {folder.path} were edited by hand, or merged. `opgen check` shows "
+            f"how; --force discards the edits:{listing(edited)}"
         )
 
 
@@ -52,7 +43,7 @@ def apply(folder: Folder, update: Update) -> None:
     if not update.drift and update.manifest == folder.manifest:
         return
     with ExitStack() as undo:
-        _make_folder(root, undo)
+        make_folder(root, undo)
         staging.mkdir()
         undo.callback(shutil.rmtree, staging, ignore_errors=True)
         contents = {**update.texts, "interim": _interim(folder, update).to_text()}
@@ -70,7 +61,7 @@ def apply(folder: Folder, update: Update) -> None:
         os.replace(staged["interim"], root / MANIFEST)
         for number, path in enumerate(update.drift):
             file, aside = root / path, staging / f"old-{number}"
-            _make_folder(file.parent, undo)
+            make_folder(file.parent, undo)
             undo.callback(_put_back, aside, file, existed=path in folder.hashes)
             if path in folder.hashes:
                 os.replace(file, aside)
@@ -87,7 +78,7 @@ def apply(folder: Folder, update: Update) -> None:
 def replace_file(path: Path, data: bytes) -> None:
     """Writes one file whole or not at all."""
     with ExitStack() as undo:
-        _make_folder(path.parent, undo)
+        make_folder(path.parent, undo)
         with tempfile.TemporaryDirectory(prefix=STAGING, dir=path.parent) as staging:
             Path(staging, "new").write_bytes(data)
             os.replace(Path(staging, "new"), path)
@@ -98,12 +89,12 @@ def _interim(folder: Folder, update: Update) -> Manifest:
     pending = {path: [sha256] for path, sha256 in folder.hashes.items() if path in update.drift}
     for path in update.texts:
         pending.setdefault(path, []).append(update.manifest.files[path].sha256)
-    return Manifest(update.manifest.tensorflow, update.manifest.files, pending)
+    return replace(update.manifest, pending=pending)
 
 
-def _make_folder(path: Path, undo: ExitStack) -> None:
+def make_folder(path: Path, undo: ExitStack) -> None:
     if not path.is_dir():
-        _make_folder(path.parent, undo)
+        make_folder(path.parent, undo)
         path.mkdir(exist_ok=True)
         undo.callback(_remove_if_empty, path)
 

@@ -1,6 +1,8 @@
 """What generated op modules run on. It imports nothing from the generator."""
 
 from .base.hints import (
+    AnyContext,
+    AnyScope,
     Array,
     Components,
     DTypeLike,
@@ -9,8 +11,10 @@ from .base.hints import (
     ListOf,
     OptionsLike,
     Self,
+    Sequence,
     ShapeLike,
     TensorLike,
+    dataclass,
     deprecated,
     tf,
 )
@@ -28,6 +32,8 @@ from .views.inst import Input, Inst
 from .views.scope import Scope
 
 __all__ = [
+    "AnyContext",
+    "AnyScope",
     "Arg",
     "Array",
     "Attr",
@@ -48,11 +54,13 @@ __all__ = [
     "OptionsLike",
     "Scope",
     "Self",
+    "Sequence",
     "ShapeLike",
     "TensorLike",
     "add",
     "build",
     "call",
+    "dataclass",
     "deprecated",
     "element_spec",
     "exempt_from_autograph",

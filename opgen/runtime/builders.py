@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import Any, ClassVar
 
 from .base.errors import blame
-from .base.hints import Self, tf
+from .base.hints import AnyInst, AnyScope, Self, tf
 from .execute.graph import build
 from .op.attrs import UNSET
 from .op.opdef import Held, Op
-from .views.inst import Inst, as_operation
-from .views.scope import Scope, checked_device
+from .views.inst import as_operation
+from .views.scope import checked_device
 
 
 class Builder:
@@ -67,7 +67,7 @@ class GraphBuilder(Builder):
     __slots__ = ()
     _namespace = "ops"
 
-    def add_control_input(self, op: tf.Operation | tf.Tensor | Inst) -> Self:
+    def add_control_input(self, op: tf.Operation | tf.Tensor | AnyInst) -> Self:
         """Returns a builder whose ops run after `op`."""
         copy = self.clone()
         try:
@@ -76,7 +76,7 @@ class GraphBuilder(Builder):
             raise blame(error, f"{self._op.name}: add_control_input") from None
         return copy
 
-    def _build(self, scope: Scope | None, *inputs: Any) -> tf.Operation:
+    def _build(self, scope: AnyScope | None, *inputs: Any) -> tf.Operation:
         return build(self._op, scope, inputs, self._attrs, self._controls)
 
 

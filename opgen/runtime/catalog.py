@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 from .base.errors import blame, wrong_type
 from .base.private.functions import exempt_from_autograph
 from .base.release import tf
+from .op.skew import running
 
 Names: TypeAlias = list[tuple[str, list[str]]]
 """Columns with a name for each op, after the prefix that the name has in the op's module."""
@@ -20,8 +21,8 @@ _REMEDY = "add it with `opgen generate --include`"
 class Catalog:
     """A package's ops. Each line of `table` is an op's name, class, shorthand and module."""
 
-    def __init__(self, package: str, table: str) -> None:
-        self._package = package
+    def __init__(self, package: str, table: str, library_ops: str = "") -> None:
+        self._package, self._library_ops = package, library_ops.split()
         self._loaded: set[int] = set()
         # By column, as building anything for each of thousands of ops would slow every import.
         words = table.split()
@@ -53,6 +54,10 @@ class Catalog:
             raise AttributeError(f"{namespace['__name__']} has no {name!r}; {hint}{_REMEDY}")
 
         return list(names), load, lambda: sorted(names)
+
+    def load_libraries(self) -> None:
+        for name in self._library_ops:
+            running(self._module(self._rows[name])._OP)
 
     def wrap(self, op: Any) -> Any:
         if not isinstance(op, tf.Operation):

@@ -1,7 +1,9 @@
-"""Reads an input file within the size limit."""
+"""Lists input files, and reads them within the size limit."""
 
 from __future__ import annotations
 
+import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from ..base.errors import OpgenError
@@ -18,3 +20,24 @@ def read_limited(path: Path) -> bytes:
     if len(data) > MAX_BYTES:
         raise OpgenError(f"{path} is larger than the limit of {MAX_BYTES >> 20} MiB. Split it.")
     return data
+
+
+def walk(root: Path) -> Iterator[tuple[Path, list[str], list[str]]]:
+    """Like `os.walk`, in order and through links. It raises where it cannot read a folder."""
+
+    def fail(error: OSError) -> None:
+        raise error
+
+    seen = set()
+    for folder, subfolders, names in os.walk(root, onerror=fail, followlinks=True):
+        subfolders.sort()
+        if (real := os.path.realpath(folder)) in seen:
+            subfolders.clear()
+            continue
+        seen.add(real)
+        yield Path(folder), subfolders, sorted(names)
+
+
+def files_under(root: Path, suffixes: str | tuple[str, ...] = "") -> list[Path]:
+    found = (folder / name for folder, _, names in walk(root) for name in names)
+    return sorted(file for file in found if file.name.endswith(suffixes) and file.is_file())

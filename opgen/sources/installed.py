@@ -16,10 +16,11 @@ from typing import Any
 
 from ..base import cache
 from ..base.errors import OpgenError, listing
+from .releases import OLDEST, minor
 
-OLDEST = (2, 16)
 _PROBE = Path(__file__).with_name("probe.py")
 _TIMEOUT = 600
+_EXECUTABLES = ("bin/python", "Scripts/python.exe", "python.exe")
 
 
 @dataclass(frozen=True)
@@ -31,15 +32,31 @@ class Install:
     fingerprint: str
 
 
-@once
-def locate(python: str | None) -> Install:
-    python = python or sys.executable
-    found = _run_probe(python, "locate")
-    if "problem" in found:
+def find_python(project: Path) -> str | None:
+    """The first Python with TensorFlow: opgen's own, the active environment's, or the project's."""
+    active = [os.environ[name] for name in ("VIRTUAL_ENV", "CONDA_PREFIX") if os.getenv(name)]
+    others = [
+        Path(root, name) for root in (*active, str(project / ".venv")) for name in _EXECUTABLES
+    ]
+    pythons = [sys.executable, *[str(path) for path in others if path.is_file()]]
+    return next(filter(_look_in, pythons), None)
+
+
+def locate(python: str) -> Install:
+    install = _look_in(python)
+    if install is None:
         raise OpgenError(
             f"{python} has no TensorFlow. Install it there, name another Python with --python, "
-            "or read a file with --oplist."
+            "or use a built-in registry with --release."
         )
+    return install
+
+
+@once
+def _look_in(python: str) -> Install | None:
+    found = run_probe(python, "locate")
+    if "problem" in found:
+        return None
     return Install(
         python=python,
         folder=Path(found["folder"]),
@@ -65,13 +82,13 @@ def read_registry(install: Install, libraries: Sequence[Path], self_tests: bool)
     key = install.fingerprint + libraries_fingerprint(libraries)
     if data := cache.load(slot, key):
         return dict(json.loads(data))
-    answer = _run_probe(install.python, "read", route, *map(str, libraries))
+    answer = run_probe(install.python, "read", route, *map(str, libraries))
     if "problem" in answer:
         raise OpgenError(
             f"TensorFlow {answer['version']} cannot load {answer['library']}:"
             f"{listing(answer['problem'].splitlines()[:3])}\nRebuild it for that release."
         )
-    if tuple(map(int, re.findall(r"\d+", answer["version"])[:2])) < OLDEST:
+    if minor(answer["version"]) < OLDEST:
         raise OpgenError(
             f"{install.python} has TensorFlow {answer['version']}, and opgen needs "
             f"{'.'.join(map(str, OLDEST))} or later. Upgrade it."
@@ -86,7 +103,7 @@ def _fingerprint(paths: Sequence[Any]) -> str:
     return cache.digest([(p, s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino) for p, s in stats])
 
 
-def _run_probe(python: str, *arguments: str) -> dict[str, Any]:
+def run_probe(python: str, *arguments: str) -> dict[str, Any]:
     with tempfile.TemporaryDirectory(prefix="opgen-") as folder:
         answer = Path(folder, "answer.json")
         try:

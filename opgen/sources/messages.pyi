@@ -1263,6 +1263,34 @@ class SerializedDType(_message.Message):
 Global___SerializedDType: _TypeAlias = SerializedDType  # noqa: Y015
 
 @_typing.final
+class VersionDef(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PRODUCER_FIELD_NUMBER: _builtins.int
+    MIN_CONSUMER_FIELD_NUMBER: _builtins.int
+    BAD_CONSUMERS_FIELD_NUMBER: _builtins.int
+    producer: _builtins.int
+    min_consumer: _builtins.int
+    @_builtins.property
+    def bad_consumers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        producer: _builtins.int = ...,
+        min_consumer: _builtins.int = ...,
+        bad_consumers: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal[
+        "bad_consumers", b"bad_consumers", "min_consumer", b"min_consumer", "producer", b"producer"
+    ]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___VersionDef: _TypeAlias = VersionDef  # noqa: Y015
+
+@_typing.final
 class RawOpList(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -85,8 +85,13 @@ def read_native() -> "dict[str, Any]":
     library.TF_Version.restype = ctypes.c_char_p
     library.TF_GetAllOpList.restype = ctypes.POINTER(Buffer)
     ops = library.TF_GetAllOpList().contents
+    library.TF_NewGraph.restype = library.TF_NewStatus.restype = ctypes.c_void_p
+    library.TF_NewBuffer.restype = ctypes.POINTER(Buffer)
+    graph, status = ctypes.c_void_p(library.TF_NewGraph()), ctypes.c_void_p(library.TF_NewStatus())
+    library.TF_GraphVersions(graph, versions := library.TF_NewBuffer(), status)
     return {
         "version": library.TF_Version().decode(),
+        "graph_versions": ctypes.string_at(versions.contents.data, versions.contents.length).hex(),
         "ops": ctypes.string_at(ops.data, ops.length).hex(),
         "libraries": [],
     }
@@ -103,7 +108,13 @@ def read_imported(libraries: "list[str]") -> "dict[str, Any]":
         except tf.errors.OpError as error:
             return {"problem": error.message, "library": path, "version": tf.__version__}
     ops = bytes(c_api.TF_GetBuffer(c_api.TF_GetAllOpList()))
-    return {"version": tf.__version__, "ops": ops.hex(), "libraries": added}
+    versions = tf.Graph().graph_def_versions.SerializeToString().hex()
+    return {
+        "version": tf.__version__,
+        "graph_versions": versions,
+        "ops": ops.hex(),
+        "libraries": added,
+    }
 
 
 def self_test_ops(folder: str) -> "frozenset[str]":

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..base.errors import OpgenError
 from . import probe
-from .files import read_limited
+from .files import files_under, read_limited
 from .oplist import decode, parse_text
 from .schema import ApiDef, ApiDefs, ArgDef, AttrDef, OpDef, OpList
 from .values import members
@@ -42,7 +42,7 @@ def with_prose(
     for wrapper in probe.read_wrappers(str(tensorflow), copies) if tensorflow else ():
         _add_from_wrapper(wrapper, copies[wrapper.op])
     if api_defs:
-        files = sorted(api_defs.rglob("*.pbtxt"))
+        files = files_under(api_defs, ".pbtxt")
         if not files:
             raise OpgenError(f"{api_defs} has no .pbtxt files. Name the folder of ApiDef files.")
         for file in files:

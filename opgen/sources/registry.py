@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from ..base.config import Settings
+from ..base.console import short_path
 from ..base.errors import OpgenError, listing
 from . import installed, probe
 from .oplist import public_ops, read_oplist
+from .releases import find_release
 from .schema import OpDef, OpList
 from .validate import find_faults
 
@@ -29,6 +32,10 @@ def load_registry(settings: Settings, wanted: Collection[str] = ()) -> Registry:
     """Reads the configured source. `wanted` names ops to look for besides the selected ones."""
     if settings.oplist:
         return file_registry(settings.oplist)
+    if settings.python is None:
+        release = find_release(settings.release or "")
+        origin = f"TensorFlow {release.version} (built in)"
+        return Registry(public_ops(OpList.FromString(release.oplist())), origin, release.version)
     install = installed.locate(settings.python)
     self_tests = probe.self_test_ops(str(install.folder))
     needs_self_tests = not self_tests.isdisjoint(wanted) or any(
@@ -36,6 +43,8 @@ def load_registry(settings: Settings, wanted: Collection[str] = ()) -> Registry:
     )
     answer = installed.read_registry(install, settings.libraries, needs_self_tests)
     origin = f"TensorFlow {answer['version']}"
+    if install.python != sys.executable:
+        origin += f" of {short_path(Path(install.python))}"
     ops = _decode(answer["ops"])
     libraries: dict[str, Path] = {}
     for path, data in zip(settings.libraries, answer["libraries"], strict=True):

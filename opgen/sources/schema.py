@@ -17,9 +17,19 @@ from .messages import (
     OpList,
     RawOpList,
     TensorShapeProto,
+    VersionDef,
 )
 
-__all__ = ["ApiDef", "ApiDefs", "AttrValue", "OpDef", "OpList", "RawOpList", "TensorShapeProto"]
+__all__ = [
+    "ApiDef",
+    "ApiDefs",
+    "AttrValue",
+    "OpDef",
+    "OpList",
+    "RawOpList",
+    "TensorShapeProto",
+    "VersionDef",
+]
 
 ArgDef: TypeAlias = OpDef.ArgDef
 AttrDef: TypeAlias = OpDef.AttrDef

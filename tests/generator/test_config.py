@@ -66,14 +66,15 @@ def test_version(cli):
 def test_the_default_selection_is_the_dataset_family(cli):
     expected = (OPLISTS / "dataset-family-2.22.txt").read_text()
     assert cli("list", "--oplist", OPLISTS / "tf-2.22.1.pb") == expected
+    assert cli.piped("list", "--release", "2.22") == expected
 
 
 def test_all_leaves_out_the_self_tests_which_include_can_name(cli):
-    public = set(cli("list", "--all").split())
+    public = set(cli.piped("list", "--all").split())
     assert {"AudioMicrofrontend", "AddV2"} <= public
     assert not {"None", "IntOutput"} & public
     # Naming one makes opgen import TensorFlow, which must find the same ops as the quick way.
-    assert set(cli("list", "--all", "--include", "None").split()) == public | {"None"}
+    assert set(cli.piped("list", "--all", "--include", "None").split()) == public | {"None"}
 
 
 def test_show_prints_a_usage_that_runs(cli, allops):

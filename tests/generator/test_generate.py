@@ -11,8 +11,9 @@ from pathlib import Path
 import black
 import pytest
 from specs import attr, dataset, default, project
-from support import BUILD, OPGEN, ROOT, run, run_python, tree, write
+from support import BUILD, OPGEN, ROOT, TF_VERSION, run, run_python, tree, write
 
+from opgen import __version__
 from opgen.base.config import GENERATOR, load_settings
 from opgen.commands import stamp
 from opgen.package.compare import read_folder
@@ -67,7 +68,9 @@ def test_black_formats_every_file_at_the_projects_line_length(cli, length):
     cli("generate")
     for file in [*Path("pkg").rglob("*.py"), *Path("pkg").glob("*.pyi")]:
         mode = black.Mode({black.TargetVersion.PY310}, length, is_pyi=file.suffix == ".pyi")
-        assert black.format_str(file.read_text(), mode=mode) == file.read_text()
+        guard, _, text = file.read_text().partition("# fmt: off\n")
+        assert guard.startswith("# Generated") and "# fmt:" not in text
+        assert black.format_str(text, mode=mode) == text
     project(NEW_A)
     cli("check", status=1)
 
@@ -95,7 +98,7 @@ def test_a_run_with_nothing_to_do_imports_nothing_heavy(tmp_path):
         print(sorted({"tensorflow", "black", "jinja2", "google.protobuf"} & set(sys.modules)))
     """
     assert "'tensorflow'" not in run_python(code, cwd=tmp_path)
-    assert run_python(code, cwd=tmp_path).endswith("is up to date.\n[]\n")
+    assert run_python(code, cwd=tmp_path).endswith(f"with TensorFlow {TF_VERSION}.\n[]\n")
 
 
 def test_check_lists_each_kind_of_drift_and_writes_nothing(generated):
@@ -160,6 +163,38 @@ def test_what_is_not_opgens_is_never_overwritten(generated):
     assert "cannot be imported" in generated.fails("generate", "--out", "my-ops")
 
 
+def test_a_folder_with_only_pythons_caches_is_as_good_as_empty(cli):
+    project(A)
+    write("pkg/_ops/__pycache__/a_dataset.cpython-311.pyc", "")
+    cli("check", status=1)
+    cli("generate")
+    assert A_FILE.exists()
+
+
+def test_an_older_opgen_does_not_downgrade_a_package_unasked(generated):
+    manifest = json.loads(MANIFEST.read_text())
+    assert manifest["opgen"] == __version__
+    MANIFEST.write_text(json.dumps(manifest | {"opgen": "0.10.0"}))
+    generated("check")  # It would write the same files.
+    project(NEW_A)
+    for command in ("generate", "check"):
+        assert "written by opgen 0.10.0" in generated.fails(command)
+    generated("generate", "--force")
+    assert json.loads(MANIFEST.read_text())["opgen"] == __version__
+
+
+def test_a_template_under_a_linked_folder_counts(cli):
+    project(A, config='templates = "mine"')
+    write("mine/ops.py.j2", '{% include "parts/body.j2" %}')
+    part = write("elsewhere/body.j2", "x = 1\n")
+    os.symlink("../elsewhere", "mine/parts")
+    os.symlink("../mine", "elsewhere/loop")
+    cli("generate")
+    cli("check")
+    part.write_text("x = 2\n")
+    assert "stale    ops.py" in cli("check", status=1)
+
+
 def with_file(path):
     return lambda m: m | {"files": m["files"] | {path: m["files"]["ops.py"]}}
 
@@ -167,7 +202,7 @@ def with_file(path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda m: "<<<<<<< HEAD", "is damaged"),
+        (lambda m: "some text", "is damaged"),
         (lambda m: m | {"files": ["ops.py"]}, "is damaged"),
         (lambda m: {"format": 1}, "is damaged"),
         (lambda m: m | {"format": 3}, "Upgrade opgen"),
@@ -226,8 +261,8 @@ def test_the_stamp_covers_the_whole_generator(cli, monkeypatch, file):
     monkeypatch.setattr(stamp, "GENERATOR", Path("copy").resolve())
     cli("generate")
     settings = load_settings({})
-    assert stamp.Stamp(settings).holds_for(read_folder(settings.out))
+    assert stamp.Stamp(settings).origin_of(read_folder(settings.out))
     with Path("copy", file).open("ab") as changed:
         changed.write(b"\n")
-    assert not stamp.Stamp(settings).holds_for(read_folder(settings.out))
+    assert not stamp.Stamp(settings).origin_of(read_folder(settings.out))
     assert GENERATOR == ROOT / "opgen"

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -12,6 +13,8 @@ from pathlib import Path
 import pytest
 from specs import attr, dataset, project
 from support import OPGEN, run, tree, write
+
+from opgen.package.lock import locked
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals and limits")
 
@@ -132,3 +135,17 @@ def test_concurrent_runs_leave_one_whole_package(cli, trees):
     processes = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for command in commands]
     assert [process.wait() for process in processes] == [0] * 4
     assert tree(Path("pkg")) in trees
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's table of locks")
+def test_a_run_waits_whatever_its_temporary_folder(cli, trees):
+    os.mkdir("other")
+    env = os.environ | {"TMPDIR": os.path.abspath("other"), "HOME": os.path.abspath("other")}
+    with locked(Path("pkg"), create=False):
+        process = subprocess.Popen([*OPGEN, "generate"], env=env)
+        waiting = rf"-> FLOCK +ADVISORY +WRITE +{process.pid} "
+        while not re.search(waiting, Path("/proc/locks").read_text()):
+            assert process.poll() is None
+            time.sleep(0.05)
+        assert tree("pkg") == trees[0]
+    assert process.wait() == 0 and tree("pkg") == trees[1]

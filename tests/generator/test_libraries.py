@@ -27,7 +27,7 @@ def test_a_compiled_dataset_op_is_found_relative_to_the_package(cli):
     library = shutil.copy(countdown_library(), "app/lib")
     os.symlink("countdown.so", "app/lib/twin.so")
     flags = ["--library", library, "--library", f"./{library}", "--library", "app/lib/twin.so"]
-    assert cli("list", *flags) == "Demo>CountdownDataset\n"
+    assert cli.piped("list", *flags) == "Demo>CountdownDataset\n"
     cli("generate", "--out", "app/custom", *flags)
     assert os.getcwd().encode() not in b"".join(filter(None, tree("app/custom").values()))
     cli("snapshot", "old.pbtxt", *flags)
@@ -47,6 +47,22 @@ def test_a_compiled_dataset_op_is_found_relative_to_the_package(cli):
         print([int(x) for x in to_dataset(tfops.eager.map_dataset(handle, f=lambda x: -x))])
     """
     assert run_python(code, "moved", BUILD) == "True\nTrue\n[-4, -3, -2, -1]\n"
+
+    # A saved model knows nothing of the package, so its ops must be loaded before it is.
+    code = """
+        import tensorflow as tf, custom
+        spec = {"output_types": [tf.int64], "output_shapes": [[]]}
+        def total(start):
+            handle = custom.eager.demo_countdown_dataset(start, **spec)
+            return custom.to_dataset(handle).reduce(tf.constant(0, tf.int64), lambda a, b: a + b)
+        model = tf.Module()
+        model.total = tf.function(total, input_signature=[tf.TensorSpec([], tf.int64)])
+        tf.saved_model.save(model, "model")
+    """
+    run_python(code, "moved")
+    code = "import tensorflow as tf, custom; {}; print(int(tf.saved_model.load('model').total(4)))"
+    assert run_python(code.format("custom.load_libraries()"), "moved") == "10\n"
+    run_python(code.format("pass"), "moved", status=1)
 
     # The same path now holds another library, which the cache must not hide.
     os.rename("moved", "app")

@@ -49,7 +49,9 @@ def test_each_call_gives_what_the_tf_data_beside_it_does(tmp_path):
 
 
 def test_the_sample_config_loads(cli):
-    (sample,) = blocks(ROOT / "docs/commands.md", "toml")
+    sample, several = blocks(ROOT / "docs/commands.md", "toml")
+    write("pyproject.toml", several)
+    assert cli.piped("list", "--out", "serving/tfops") == "ParseExampleV2\n"
     write("pyproject.toml", sample)
     assert load_settings({}).line_length == tomli.loads(sample)["tool"]["black"]["line-length"]
     names = cli("list").split()

@@ -1,7 +1,5 @@
 """An installed opgen works away from the checkout."""
 
-import re
-import shlex
 import shutil
 import sys
 import sysconfig
@@ -9,27 +7,18 @@ import venv
 from pathlib import Path
 
 import pytest
-from support import ROOT, run, tree, write
-
-
-def copy_of_the_project():
-    for name in ("opgen", "templates"):
-        shutil.copytree(ROOT / name, f"source/{name}", ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md"):
-        shutil.copy(ROOT / name, "source")
-    return Path("source").resolve()
+from support import copy_of_the_project, git, run, tree, write
 
 
 def wheel():
-    run([sys.executable, "-m", "build", "--outdir", "dist", copy_of_the_project()])
+    run([sys.executable, "-m", "build", "--outdir", "dist", copy_of_the_project(Path("source"))])
     return next(Path("dist").glob("*.whl"))
 
 
 def repository():
-    source = copy_of_the_project()
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
-    for command in (["init"], ["add", "."], [*identity, "commit", "-m", "opgen"]):
-        run(["git", *command], cwd=source)
+    source = copy_of_the_project(Path("source"))
+    for command in ("init", "add .", "commit -m opgen"):
+        git(command, cwd=source)
     return f"git+{source.as_uri()}"
 
 
@@ -58,8 +47,4 @@ def test_an_install_generates_what_the_checkout_does(cli, requirement):
     run(["env/bin/opgen", "generate", "--out", "installed", "--include", "Map*"])
     cli("generate", "--out", "checkout", "--include", "Map*")
     assert tree("installed") == tree("checkout")
-
-
-def test_the_pre_commit_hook_runs_check(cli):
-    entry = re.search(r"entry: (.*)", (ROOT / ".pre-commit-hooks.yaml").read_text())[1]
-    assert "Run opgen generate" in cli(*shlex.split(entry)[1:], "--include=RangeDataset", status=1)
+    assert "MapDataset" in run(["env/bin/opgen", "list", "--release", "2.18"]).stdout

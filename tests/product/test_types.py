@@ -69,7 +69,8 @@ def pyright_errors(stubs):
 def packages(cli, allops):
     project(*SHADOWS, config="all = true")
     cli("generate")
-    shutil.copytree(BUILD / "allops", "allops")
+    for name in ("allops", "tfops"):
+        shutil.copytree(BUILD / name, name)
     shutil.copytree(SAMPLES, ".", dirs_exist_ok=True)
 
 

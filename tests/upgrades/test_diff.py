@@ -3,7 +3,7 @@ import json
 
 import pytest
 from specs import arg, attr, dataset, default, one_of, op, out, project
-from support import OPLISTS, needs_data, write
+from support import write
 
 A, B, I32 = arg("a"), arg("b"), "type: DT_INT32"
 TYPES = "allowed_values {{ list {{ type: [{}] }} }}".format
@@ -155,11 +155,10 @@ def test_text_from_an_opdef_stays_text_in_every_format(cli):
     assert "\\x1b[2J" in cli("diff", old, new)
 
 
-@needs_data
 def test_release_registries_both_ways(cli):
-    releases = [
-        OPLISTS / f"tf-{version}.pb" for version in ("2.16.2", "2.18.1", "2.20.0", "2.22.1")
-    ]
+    releases = [f"{version}.pb" for version in ("2.16", "2.18", "2.20", "2.22")]
+    for file in releases:
+        cli("snapshot", file, "--all", "--release", file.removesuffix(".pb"))
     found = changes(cli, releases[0], releases[-1], status=0)
     assert len(found) == 8 and found.count("compatible op added") == 5
     assert sum("added, with default" in change for change in found) == 3

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import tensorflow as tf
 from specs import arg, attr, default, op, out, project
-from support import OPLISTS, import_generated, needs_data, plain
+from support import import_generated, plain
 
 VARIANT = "type: DT_VARIANT"
 ELEMENT = attr("output_types", "list(type)"), attr("output_shapes", "list(shape)")
@@ -48,11 +48,8 @@ def test_the_rest_fails_on_use_with_both_versions(other, use, problem):
         use(other)
 
 
-@needs_data
-@pytest.mark.parametrize("release", ["2.16.2", "2.22.1"])
+@pytest.mark.parametrize("release", ["2.16", "2.22"])
 def test_a_package_from_another_release_runs(cli, release):
-    package = import_generated(
-        cli, "--oplist", OPLISTS / f"tf-{release}.pb", "--include=MapDataset"
-    )
+    package = import_generated(cli, "--release", release, "--include=MapDataset")
     handle = package.eager.map_dataset(tf.data.Dataset.range(3), f=lambda x: x * 2)
     assert plain(package.to_dataset(handle)) == [0, 2, 4]

@@ -7,13 +7,14 @@ no TensorFlow stubs are installed and those classes are `Any` to the type checke
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, ClassVar, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 import tensorflow as tf  # type: ignore[import-untyped, unused-ignore]
 from typing_extensions import Self, deprecated
 
-__all__ = ["Self", "deprecated", "tf"]
+__all__ = ["Self", "Sequence", "dataclass", "deprecated", "tf"]
 
 
 class _DType(Protocol):
@@ -23,6 +24,25 @@ class _DType(Protocol):
 
 class _Shape(Protocol):
     def as_list(self) -> Any: ...
+
+
+class AnyScope(Protocol):
+    """The `Scope` of any generated package. Without one, an op goes to the graph being built, or
+    else to its inputs'."""
+
+    def new_sub_scope(self, name: str) -> Any: ...
+
+
+class AnyContext(Protocol):
+    """The `Context` of any generated package. Without one, a shorthand uses its package's own."""
+
+    _outcomes: dict[Any, dict[Any, Any]]
+
+
+class AnyInst(Protocol):
+    """An Inst of any generated package."""
+
+    def _attr_values(self) -> list[Any]: ...
 
 
 class _Options(Protocol):

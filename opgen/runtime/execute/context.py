@@ -5,11 +5,12 @@ from __future__ import annotations
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from ..base.shared import Shared
 from ..binding.modes import EagerMode
 from ..views.scope import checked_device
 
 
-class Context:
+class Context(metaclass=Shared, role="Context"):
     """Runs eager calls, on `device` if one is given. Dropping it frees what they cached.
 
     Threads may share a context. Datasets made with it outlive it.

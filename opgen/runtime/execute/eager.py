@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..base.errors import blame, wrong_type
+from ..base.hints import AnyContext
 from ..base.private.eager import FAILURES, eager_context, execute, explained
 from ..base.private.lookup import as_mismatch
 from ..base.private.second_context import run_bare
@@ -25,7 +26,11 @@ _default_context = Context()
 
 
 def call(
-    op: Op[Result], ctx: Context | None, values: Sequence[Any], held: Held, device: str | None = ""
+    op: Op[Result],
+    ctx: AnyContext | None,
+    values: Sequence[Any],
+    held: Held,
+    device: str | None = "",
 ) -> Result:
     """Runs `op` with `values` as its inputs. `device` is None once its block has been entered.
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from ..base.errors import blame, wrong_type
-from ..base.hints import tf
+from ..base.hints import AnyScope, tf
 from ..base.private.data import optional_handle
 from ..base.private.eager import record_gradient, recording_is_off
 from ..base.private.graphs import create_op, graph_being_built
@@ -28,7 +28,7 @@ _Inst = TypeVar("_Inst", bound=Inst)
 @entry_point
 def build(
     op: Op[Any],
-    scope: Scope | None,
+    scope: AnyScope | None,
     values: Sequence[Any],
     held: Held,
     controls: tuple[Operation, ...] = (),
@@ -67,7 +67,7 @@ def build(
     return operation
 
 
-def add(kind: type[_Inst], scope: Scope | None, held: Held, *values: Any) -> _Inst:
+def add(kind: type[_Inst], scope: AnyScope | None, held: Held, *values: Any) -> _Inst:
     """Adds an op to a graph, and returns a view of it."""
     return kind(build(kind._op, scope, values, held))
 

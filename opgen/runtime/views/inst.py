@@ -8,12 +8,13 @@ from typing import Any, ClassVar
 
 from ..base.errors import describe
 from ..base.hints import Self, tf
+from ..base.shared import Shared
 from ..op.opdef import Arg, Op, sizes, total
 from ..op.skew import running
 
 
-@dataclass(frozen=True)
-class Input:
+@dataclass(frozen=True, eq=False)
+class Input(metaclass=Shared, role="Input"):
     """One input slot of an operation."""
 
     operation: tf.Operation
@@ -26,8 +27,14 @@ class Input:
         tensor: tf.Tensor = operation.inputs[self.index]
         return tensor
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Input) and vars(self) == vars(other)
 
-class Inst:
+    def __hash__(self) -> int:
+        return hash((self.operation, self.index))
+
+
+class Inst(metaclass=Shared, role="Inst"):
     """An operation of one op type, with its inputs, outputs and attrs by name."""
 
     __slots__ = ("_operation",)
@@ -52,7 +59,7 @@ class Inst:
         return type(self)(self._operation)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, type(self)) and self._operation is other._operation
+        return isinstance(other, Inst) and self._operation is other._operation
 
     def __hash__(self) -> int:
         return hash(self._operation)

@@ -7,14 +7,15 @@ from collections.abc import Iterable
 from typing import Any
 
 from ..base.errors import blame, wrong_type
-from ..base.hints import tf
+from ..base.hints import AnyInst, tf
 from ..base.release import AttrValue
-from .inst import Inst, as_operation
+from ..base.shared import Shared
+from .inst import as_operation
 
 _NAME = re.compile(r"[A-Za-z0-9.][\w.\->]*(/[\w.\->]+)*", re.ASCII)
 
 
-class Scope:
+class Scope(metaclass=Shared, role="Scope"):
     """A place in a graph. Each `with_` method returns a new scope and leaves this one as it is."""
 
     __slots__ = ("_after", "_attrs", "_device", "_graph", "_op_name", "_prefix")
@@ -53,7 +54,7 @@ class Scope:
             device = spec.make_merged_spec(spec.from_string(device)).to_string()
         return self._with(_device=device)
 
-    def with_control_dependencies(self, ops: Iterable[tf.Operation | tf.Tensor | Inst]) -> Scope:
+    def with_control_dependencies(self, ops: Iterable[tf.Operation | tf.Tensor | AnyInst]) -> Scope:
         """Makes ops run after `ops`, and after this scope's own dependencies."""
         try:
             if isinstance(ops, tf.Tensor) or not hasattr(ops, "__iter__"):

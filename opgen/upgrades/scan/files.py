@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-import os
+import re
 import warnings
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -11,15 +11,15 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from ...base.errors import OpgenError
-from ...package.manifest import MANIFEST
+from ...base.errors import OpgenError, listing
 from ...sources.schema import OpDef
 from ..changes import Change
 from ..usage import Access, Usage
 from .api import Api, Kind, Ref
+from .roots import python_files
 from .walker import NOTHING, Refs, Walker
 
-_NOT_THE_USERS = {MANIFEST, "pyvenv.cfg", "conda-meta"}  # They mark a folder as such.
+_MEMBER = re.compile(rb"""(?<!keras\.)\b(ops|eager)(?:\.|, ["'])(\w+)""")
 
 
 @dataclass(frozen=True, order=True)
@@ -42,7 +42,7 @@ def scan(
         if change.affects:
             breaking[change.op].append(change)
     project = _Project(
-        _python_files(roots), Api([op for op in old if op.name in breaking], packages)
+        python_files(roots, "--scan"), Api([op for op in old if op.name in breaking], packages)
     )
     verdicts: dict[tuple[Path, int, Change], bool] = {}
     for usage in project.usages():
@@ -56,6 +56,23 @@ def scan(
         for (path, line, c), is_sure in verdicts.items()
     ]
     return sorted([*uses, *project.unreadable.values()])
+
+
+def used_ops(roots: Sequence[Path], ops: Sequence[OpDef], packages: Collection[str]) -> set[str]:
+    """The ops that the source under `roots` names. Where it is in doubt, an op counts."""
+    files, api = python_files(roots, "--used-by"), Api(ops, packages)
+    project = _Project(files, api)
+    used = {usage.op for usage in project.usages() if usage.access is Access.NAME}
+    if project.unreadable:
+        lines = (f"{u.path}, line {u.line}: {u.message}" for u in project.unreadable.values())
+        raise OpgenError(f"Some of the source under --used-by cannot be read:{listing(lines)}")
+    # However `ops` or `eager` was come by, `ops.x` in a file that names the package is meant so.
+    for data in (file.read_bytes() for file in files):
+        if any(re.search(rb"\b%b\b" % re.escape(name.encode()), data) for name in packages):
+            for space, name in _MEMBER.findall(data):
+                if ref := api.exports[space == b"eager"].get(name.decode()):
+                    used.add(ref.op)
+    return used
 
 
 class _Project:
@@ -134,30 +151,6 @@ class _Project:
             for name, refs in self._exports.get(file, {}).items():
                 merged[name] = merged.get(name, NOTHING) | refs
         return merged
-
-
-def _python_files(roots: Sequence[Path]) -> list[Path]:
-    files = []
-    for root in roots:
-        if not root.exists():
-            raise OpgenError(f"--scan {root} does not exist. Give a Python file or a folder.")
-        found = [root] if root.is_file() else list(_walk_folder(root))
-        if not found:
-            raise OpgenError(f"--scan {root} has no Python files of yours. Give another folder.")
-        files += found
-    return list({file.resolve(): file for file in reversed(files)}.values())[::-1]
-
-
-def _walk_folder(root: Path) -> Iterator[Path]:
-    def fail(error: OSError) -> None:
-        raise error
-
-    for folder, subfolders, names in os.walk(root, onerror=fail):
-        if _NOT_THE_USERS & {*names, *subfolders}:
-            subfolders.clear()
-            continue
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-        yield from (Path(folder, name) for name in sorted(names) if name.endswith(".py"))
 
 
 def _shown(path: Path) -> str:

@@ -1,6 +1,7 @@
 """Correct code, in which a type checker must flag nothing."""
 
 import numpy as np
+import tfops
 from allops import Context, Input, Scope, eager, element_spec, ops, output_attrs, to_dataset, wrap
 from allops._runtime import tf
 
@@ -35,3 +36,9 @@ eager.Conv2D().strides((1, 1, 1, 1)).padding("SAME").call(ctx, image, image[0, :
 values, positions = eager.unique([1, 1])
 positions = eager.unique([1, 1], out_idx=tf.int64).idx
 eager.AnonymousMultiDeviceIteratorV3().devices(["/cpu:0"]).devices(("/cpu:0",))
+
+# The objects of another package.
+other = tfops.Scope(scope.graph)
+taken = tfops.ops.take_dataset(numbers, batch.batch_size(), scope=scope)
+ops.SkipDataset().add_control_input(taken).build(taken, taken.count(), other)
+eager.RangeDataset().call(tfops.Context(), 0, 1, 1)

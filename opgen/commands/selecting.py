@@ -1,0 +1,48 @@
+"""Turns a selection's shorthands and `used_by` paths into the names of ops."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+from ..api.naming import op_names
+from ..base import console
+from ..base.config import Selection, Settings
+from ..base.errors import OpgenError
+from ..sources.registry import Registry
+from ..sources.schema import OpDef
+from ..sources.selection import select
+
+
+def selected(registry: Registry, settings: Settings) -> list[OpDef]:
+    return select(registry, spelled_out(settings.selection, public(registry), {settings.out.name}))
+
+
+def tell_release(registry: Registry) -> None:
+    """For the commands whose result does not name it."""
+    if registry.version:
+        console.note(f"Read {registry.origin}.")
+
+
+def public(registry: Registry) -> list[OpDef]:
+    return [op for op in registry.ops if op.name not in registry.self_tests]
+
+
+def spelled_out(selection: Selection, ops: Sequence[OpDef], packages: Collection[str]) -> Selection:
+    """`packages` has the names by which the source under `used_by` may import the package."""
+    words = selection.include + selection.exclude
+    needs_names = any(word[:1].islower() for word in words)
+    names = {op_names(op.name).shorthand: op.name for op in ops} if needs_names else {}
+    include, exclude = (
+        tuple(names.get(word, word) for word in group)
+        for group in (selection.include, selection.exclude)
+    )
+    if selection.used_by:
+        from ..upgrades.scan.files import used_ops
+
+        include += tuple(sorted(used_ops(selection.used_by, ops, packages)))
+        if not (include or selection.all):
+            raise OpgenError(
+                f"The source under --used-by names no op of {' or '.join(sorted(packages))}. "
+                "Check the path and the package's name, or add an --include."
+            )
+    return Selection(include, exclude, selection.all)

@@ -1,0 +1,52 @@
+"""The registries of TensorFlow's releases that opgen ships. `make registries` writes them.
+
+Each is a compressed OpList without descriptions, named for its release and its GraphDef version.
+"""
+
+from __future__ import annotations
+
+import lzma
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..base.errors import OpgenError
+
+FOLDER = Path(__file__).with_name("registries")
+OLDEST = (2, 16)  # Of the releases that the runtime supports.
+
+
+@dataclass(frozen=True)
+class Release:
+    version: str
+    graph_def_version: int
+
+    @property
+    def file(self) -> Path:
+        return FOLDER / f"{self.version}-graph{self.graph_def_version}.binpb.xz"
+
+    def oplist(self) -> bytes:
+        return lzma.decompress(self.file.read_bytes())
+
+
+def minor(version: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", version)[:2]))
+
+
+def releases() -> list[Release]:
+    """From the oldest to the newest."""
+    names = [file.name.removesuffix(".binpb.xz").split("-graph") for file in FOLDER.glob("*.xz")]
+    return sorted((Release(v, int(graph)) for v, graph in names), key=lambda r: minor(r.version))
+
+
+def find_release(name: str) -> Release:
+    """The registry for a minor release, such as 2.18. Patch releases share it."""
+    known = releases()
+    for release in known if re.fullmatch(r"\d+\.\d+(\.\d+)?", name) else ():
+        if minor(release.version) == minor(name):
+            return release
+    first, last = (known[index].version.rpartition(".")[0] for index in (0, -1))
+    raise OpgenError(
+        f"opgen has no registry for the release {name!r}, only for {first} to {last}. Install "
+        "that TensorFlow, or upgrade opgen."
+    )
