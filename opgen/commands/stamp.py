@@ -8,10 +8,10 @@ from pathlib import Path
 
 from ..base import cache
 from ..base.config import GENERATOR, Settings, builtin_templates
+from ..base.files import files_under, read_limited
 from ..package.compare import Folder
 from ..package.manifest import Manifest
 from ..sources import installed
-from ..sources.files import files_under, read_limited
 from ..upgrades.scan.roots import python_files
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..base.config import MARK
 from ..base.errors import OpgenError, printable
-from ..sources.files import read_limited
+from ..base.files import read_limited
 from ..sources.oplist import decode
 
 # From here on, the project's own formatters and import sorters leave a file as it is.

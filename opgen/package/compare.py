@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..base.config import MARK
 from ..base.errors import OpgenError
-from ..sources.files import walk
+from ..base.files import walk
 from ..sources.releases import minor
 from .manifest import RELEASE, STAGING, Entry, Manifest, check_inside, content_hash, read_manifest
 

@@ -11,7 +11,7 @@ from google.protobuf import text_format
 from google.protobuf.message import DecodeError, Message
 
 from ..base.errors import OpgenError, listing, printable
-from .files import read_limited
+from ..base.files import read_limited
 from .schema import OpDef, OpList, RawOpList
 from .validate import find_faults
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from ..base.errors import OpgenError
+from ..base.files import files_under, read_limited
 from . import probe
-from .files import files_under, read_limited
 from .oplist import decode, parse_text
 from .schema import ApiDef, ApiDefs, ArgDef, AttrDef, OpDef, OpList
 from .values import members

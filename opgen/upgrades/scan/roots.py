@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ...base.errors import OpgenError
+from ...base.files import walk
 from ...package.manifest import MANIFEST, STAGING
-from ...sources.files import walk
 
 _NOT_THE_USERS = {MANIFEST, STAGING, "pyvenv.cfg", "conda-meta"}  # They mark a folder as such.
 

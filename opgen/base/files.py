@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..base.errors import OpgenError
+from .errors import OpgenError
 
 MAX_BYTES = 64 * 2**20
 
