@@ -3,7 +3,8 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 # The oldest and the newest supported release come first and last.
 MATRIX ?= 2.16.2 2.18.1 2.20.0 2.22.1
-MATRIX_TESTS ?= tests/kernels tests/runtime tests/upgrades/test_skew.py \
+MATRIX_TESTS ?= tests/kernels tests/runtime tests/upgrades/test_skew.py tests/upgrades/test_scan.py \
+	tests/upgrades/test_compat.py \
 	tests/upgrades/test_later_tensorflow.py tests/generator/test_oplist.py \
 	tests/generator/test_config.py tests/generator/test_environments.py \
 	tests/generator/test_prose_and_templates.py tests/generator/test_releases.py

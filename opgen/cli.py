@@ -58,6 +58,15 @@ _OUTPUT_OPTIONS = [
 ]
 
 
+_FORMAT_OPTION = click.option(
+    "--format",
+    "style",
+    type=click.Choice(["text", "markdown", "github", "json"]),
+    default="text",
+    help="How to write the report.  [default: text]",
+)
+
+
 def _settings_options(command: Command) -> Command:
     """Every command takes them all, so that one set of flags serves a whole CI job."""
     for option in reversed([*_PROJECT_OPTIONS, *_SOURCE_OPTIONS, *_OUTPUT_OPTIONS]):
@@ -122,25 +131,42 @@ def check(**flags: Any) -> None:
     metavar="PATH",
     type=Path,
     multiple=True,
-    help="Report the lines of this Python file or folder that break. Repeatable.",
+    help="Report what breaks in this code, notebook, model or folder. Repeatable.",
 )
-@click.option(
-    "--format",
-    "style",
-    type=click.Choice(["text", "markdown", "github", "json"]),
-    default="text",
-    help="How to write the report.  [default: text]",
-)
+@_FORMAT_OPTION
 @_settings_options
 def diff(old: Path, new: Path | None, scan: tuple[Path, ...], style: str, **flags: Any) -> None:
     """Classify the changes from OLD to NEW; exit 1 if any breaks.
 
-    Each is a generated package or an OpList file. NEW defaults to the configured source, usually
-    the installed TensorFlow. With --scan, exit 1 only if scanned code is affected.
+    Each is a generated package, an OpList file or a release such as 2.16. NEW defaults to the
+    configured source, usually the installed TensorFlow. With --scan, exit 1 only if something
+    scanned is affected.
     """
     from .commands import diff as command
 
     if not command.diff(old, new, load_settings(flags, old), flagged_selection(flags), scan, style):
+        sys.exit(DRIFT)
+
+
+@main.command()
+@click.argument("paths", metavar="PATH...", type=Path, nargs=-1, required=True)
+@click.option(
+    "--require",
+    metavar="X.Y",
+    multiple=True,
+    help="Exit 1 if this release has a finding. Repeatable.",
+)
+@_FORMAT_OPTION
+@_settings_options
+def compat(paths: tuple[Path, ...], style: str, **flags: Any) -> None:
+    """Tell which TensorFlow releases code and models run on.
+
+    A PATH is a Python file, a notebook, a SavedModel, a graph's file or a folder of those. Ops and
+    attrs are judged, not kernels or TensorFlow's Python API.
+    """
+    from .commands import compat as command
+
+    if not command.compat(paths, load_packages(flags), style):
         sys.exit(DRIFT)
 
 

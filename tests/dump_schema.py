@@ -9,14 +9,27 @@ from pathlib import Path
 
 from google.protobuf import descriptor_pb2
 from google.protobuf.compiler import plugin_pb2
-from tensorflow.core.framework import api_def_pb2, op_def_pb2, versions_pb2
+from tensorflow.core.framework import api_def_pb2, function_pb2, graph_pb2, versions_pb2
+from tensorflow.core.protobuf import meta_graph_pb2, saved_model_pb2
 
 FOLDER = Path(__file__).resolve().parents[1] / "opgen" / "sources"
+KEPT = {"node", "versions", "library", "meta_graphs", "graph_def"}
+KEPT |= {"MetaInfoDef", "meta_info_def", "stripped_op_list"}
 HEADER = '"""The types in schema.binpb. `make schema` writes this file."""\n\n# ruff: noqa\n'
 
 
+def trim(message):
+    """Leaves a container only the fields that lead to its graphs and ops."""
+    for group in (message.field, message.nested_type):
+        for index in reversed(range(len(group))):
+            if group[index].name not in KEPT:
+                del group[index]
+    for nested in message.nested_type:
+        trim(nested)
+
+
 def descriptor_set():
-    files, pending = {}, [op_def_pb2.DESCRIPTOR, api_def_pb2.DESCRIPTOR, versions_pb2.DESCRIPTOR]
+    files, pending = {}, [function_pb2.DESCRIPTOR, api_def_pb2.DESCRIPTOR, versions_pb2.DESCRIPTOR]
     while pending:
         file = pending.pop()
         files[file.name] = descriptor_pb2.FileDescriptorProto.FromString(file.serialized_pb)
@@ -27,6 +40,9 @@ def descriptor_set():
     for _, file in sorted(files.items()):
         merged.message_type.extend(file.message_type)
         merged.enum_type.extend(file.enum_type)
+    for kind in (graph_pb2.GraphDef, meta_graph_pb2.MetaGraphDef, saved_model_pb2.SavedModel):
+        kind.DESCRIPTOR.CopyToProto(message := merged.message_type.add())
+        trim(message)
     # An OpList whose ops stay undecoded, to count them by.
     raw = merged.message_type.add(name="RawOpList")
     raw.field.add(name="op", number=1, label="LABEL_REPEATED", type="TYPE_BYTES")

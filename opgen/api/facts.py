@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..sources import values
+from ..sources.releases import newest_graph_version
 from ..sources.schema import ArgDef, AttrDef, OpDef, dtype_name
 from .escape import literal
 from .records import (
@@ -78,11 +79,13 @@ def result_facts(op: OpDef) -> str:
     return f"A named tuple of {names}." if names else ""
 
 
-def deprecation(op: OpDef) -> str:
+def deprecation(op: OpDef, graph_version: int | None = None) -> str:
     if not op.HasField("deprecation"):
         return ""
     advice = " ".join(op.deprecation.explanation.split())
-    return f"Deprecated since GraphDef version {op.deprecation.version}. {advice}".strip()
+    is_removed = values.is_removed(op, graph_version or newest_graph_version())
+    state = "Removed in" if is_removed else "To be removed in"
+    return f"{state} GraphDef version {op.deprecation.version}. {advice}".strip()
 
 
 def notes(op: OpDef) -> tuple[str, ...]:

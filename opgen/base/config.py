@@ -55,6 +55,7 @@ class Settings:
     templates: Path | None = None
     header: Path | None = None
     line_length: int = 88
+    require: tuple[str, ...] = ()
 
 
 def load_packages(flags: Mapping[str, Any]) -> list[Settings]:
@@ -119,6 +120,7 @@ def _settings(values: Mapping[str, Any], config: ConfigFile) -> Settings:
         api_defs=values.get("api-defs"),
         templates=values.get("templates"),
         header=values.get("header"),
+        require=tuple(values.get("require", ())),
         line_length=config.line_length or Settings.line_length,
     )
 

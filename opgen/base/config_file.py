@@ -27,6 +27,7 @@ _TYPES: dict[str, type] = {
     "api-defs": str,
     "templates": str,
     "header": str,
+    "require": list,
 }
 _EXPECTED = {str: "a string, in quotes", list: "a list of strings", bool: "true or false"}
 

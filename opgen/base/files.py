@@ -11,14 +11,15 @@ from .errors import OpgenError
 MAX_BYTES = 64 * 2**20
 
 
-def read_limited(path: Path) -> bytes:
+def read_limited(path: Path, limit: int = MAX_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            size = os.fstat(file.fileno()).st_size  # That of a pipe is 0.
+            data = b"" if size > limit else file.read(size or limit + 1)
     except OSError as error:
         raise OpgenError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-    if len(data) > MAX_BYTES:
-        raise OpgenError(f"{path} is larger than the limit of {MAX_BYTES >> 20} MiB. Split it.")
+    if max(size, len(data)) > limit:
+        raise OpgenError(f"{path} is larger than the limit of {limit >> 20:,} MiB. Split it.")
     return data
 
 

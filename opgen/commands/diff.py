@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,13 +12,16 @@ import click
 from ..base.config import Selection, Settings
 from ..base.errors import OpgenError
 from ..package.manifest import MANIFEST, SNAPSHOT, read_manifest
-from ..sources.registry import Registry, file_registry, load_registry
+from ..sources.registry import Registry, file_registry, load_registry, release_registry
+from ..sources.releases import minor, releases
 from ..sources.schema import OpDef
 from ..sources.selection import check_patterns, matching
 from ..upgrades.changes import compare_ops
+from ..upgrades.impact import scan
+from ..upgrades.models.judge import Target
 from ..upgrades.reports import report
-from ..upgrades.scan.files import scan
-from .selecting import public, spelled_out, tell_release
+from ..upgrades.survey import Survey
+from .selecting import custom_ops, public, spelled_out, tell_release
 from .source import with_source
 
 
@@ -36,7 +40,8 @@ def diff(
     before = _read(old)
     wanted = {op.name for op in before.ops}
     after = _read(new) if new else load_registry(with_source(settings, old), wanted)
-    tell_release(after)
+    if not new:
+        tell_release(after)
     packages = {settings.out.name, *(p.resolve().name for p in (old, new) if p and p.is_dir())}
     known = [*before.ops, *public(after)]
     selection, flagged = (spelled_out(s, known, packages) for s in (settings.selection, flagged))
@@ -59,18 +64,42 @@ def diff(
             kept = Registry(old_ops, before.origin)
             wanted |= {op.name for op in matching(kept, replace(selection, all=True))}
         new_ops = [op for op in after.ops if op.name in wanted]
-    changes = compare_ops(old_ops, new_ops)
-    uses = scan(roots, old_ops, changes, packages) if roots else None
+    changes = compare_ops(old_ops, new_ops, after.graph_version)
+    uses = None
+    if roots:
+        custom = custom_ops(settings) if new else []
+        was, now = (_whole(side, custom) for side in (before, after))
+        compared = {op.name for op in old_ops}
+        uses, changes = scan(Survey(roots), was, now, compared, changes, packages)
     click.echo(report(style, changes, uses))
-    return not any(change.affects for change in changes) or uses == []
+    return not (any(change.affects for change in changes) if uses is None else uses)
 
 
 def _read(path: Path) -> Registry:
+    if re.fullmatch(r"\d+\.\d+(\.\d+)?", str(path)) and not path.exists():
+        return release_registry(str(path))
     if not path.is_dir():
         return file_registry(path)
-    if read_manifest(path) is None:
-        raise OpgenError(f"{path} has no {MANIFEST}. Give a generated package or an OpList file.")
-    return replace(file_registry(path / SNAPSHOT, is_stored=True), origin=str(path))
+    manifest = read_manifest(path)
+    if manifest is None:
+        raise OpgenError(
+            f"{path} has no {MANIFEST}. Give a generated package, an OpList file or a release; "
+            "a model goes to --scan."
+        )
+    ops = file_registry(path / SNAPSHOT, is_stored=True).ops
+    return Registry(ops, str(path), manifest.tensorflow)
+
+
+def _whole(side: Registry, custom: Sequence[OpDef]) -> Target:
+    """All the ops that code may use there. A package has only some of its release's."""
+    ops = {op.name: op for op in (*custom, *side.ops)}
+    if side.graph_version is None and side.version:
+        for release in releases():
+            if minor(release.version) == minor(side.version):
+                return Target(
+                    {op.name: op for op in release.ops()} | ops, release.graph_def_version
+                )
+    return Target(ops, side.graph_version)
 
 
 def _seen_like(file: Registry, source: Registry) -> Registry:

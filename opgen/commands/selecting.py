@@ -8,13 +8,22 @@ from ..api.naming import op_names
 from ..base import console
 from ..base.config import Selection, Settings
 from ..base.errors import OpgenError
-from ..sources.registry import Registry
+from ..sources.registry import Registry, load_registry
 from ..sources.schema import OpDef
 from ..sources.selection import select
+from .source import with_source
 
 
 def selected(registry: Registry, settings: Settings) -> list[OpDef]:
     return select(registry, spelled_out(settings.selection, public(registry), {settings.out.name}))
+
+
+def custom_ops(settings: Settings) -> list[OpDef]:
+    """Those that `--oplist` or `--library` supplies."""
+    if not (settings.oplist or settings.libraries):
+        return []
+    registry = load_registry(with_source(settings))
+    return [op for op in registry.ops if settings.oplist or op.name in registry.libraries]
 
 
 def tell_release(registry: Registry) -> None:

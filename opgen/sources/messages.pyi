@@ -716,6 +716,418 @@ class FullTypeDef(_message.Message):
 Global___FullTypeDef: _TypeAlias = FullTypeDef  # noqa: Y015
 
 @_typing.final
+class FunctionDefLibrary(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FUNCTION_FIELD_NUMBER: _builtins.int
+    GRADIENT_FIELD_NUMBER: _builtins.int
+    REGISTERED_GRADIENTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def function(self) -> _containers.RepeatedCompositeFieldContainer[Global___FunctionDef]: ...
+    @_builtins.property
+    def gradient(self) -> _containers.RepeatedCompositeFieldContainer[Global___GradientDef]: ...
+    @_builtins.property
+    def registered_gradients(
+        self,
+    ) -> _containers.RepeatedCompositeFieldContainer[Global___RegisteredGradient]: ...
+    def __init__(
+        self,
+        *,
+        function: _abc.Iterable[Global___FunctionDef] | None = ...,
+        gradient: _abc.Iterable[Global___GradientDef] | None = ...,
+        registered_gradients: _abc.Iterable[Global___RegisteredGradient] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal[
+        "function",
+        b"function",
+        "gradient",
+        b"gradient",
+        "registered_gradients",
+        b"registered_gradients",
+    ]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FunctionDefLibrary: _TypeAlias = FunctionDefLibrary  # noqa: Y015
+
+@_typing.final
+class FunctionDef(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class AttrEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        @_builtins.property
+        def value(self) -> Global___AttrValue: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: Global___AttrValue | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal[
+            "key", b"key", "value", b"value"
+        ]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class ArgAttrs(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        @_typing.final
+        class AttrEntry(_message.Message):
+            DESCRIPTOR: _descriptor.Descriptor
+
+            KEY_FIELD_NUMBER: _builtins.int
+            VALUE_FIELD_NUMBER: _builtins.int
+            key: _builtins.str
+            @_builtins.property
+            def value(self) -> Global___AttrValue: ...
+            def __init__(
+                self,
+                *,
+                key: _builtins.str = ...,
+                value: Global___AttrValue | None = ...,
+            ) -> None: ...
+            _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+            def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+            _ClearFieldArgType: _TypeAlias = _typing.Literal[
+                "key", b"key", "value", b"value"
+            ]  # noqa: Y015
+            def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+            def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+        ATTR_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def attr(self) -> _containers.MessageMap[_builtins.str, Global___AttrValue]: ...
+        def __init__(
+            self,
+            *,
+            attr: _abc.Mapping[_builtins.str, Global___AttrValue] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["attr", b"attr"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class ArgAttrEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.int
+        @_builtins.property
+        def value(self) -> Global___FunctionDef.ArgAttrs: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.int = ...,
+            value: Global___FunctionDef.ArgAttrs | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal[
+            "key", b"key", "value", b"value"
+        ]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class ResourceArgUniqueIdEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.int
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.int = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal[
+            "key", b"key", "value", b"value"
+        ]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class RetEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal[
+            "key", b"key", "value", b"value"
+        ]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class ControlRetEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal[
+            "key", b"key", "value", b"value"
+        ]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    SIGNATURE_FIELD_NUMBER: _builtins.int
+    ATTR_FIELD_NUMBER: _builtins.int
+    ARG_ATTR_FIELD_NUMBER: _builtins.int
+    RESOURCE_ARG_UNIQUE_ID_FIELD_NUMBER: _builtins.int
+    NODE_DEF_FIELD_NUMBER: _builtins.int
+    RET_FIELD_NUMBER: _builtins.int
+    CONTROL_RET_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def signature(self) -> Global___OpDef: ...
+    @_builtins.property
+    def attr(self) -> _containers.MessageMap[_builtins.str, Global___AttrValue]: ...
+    @_builtins.property
+    def arg_attr(self) -> _containers.MessageMap[_builtins.int, Global___FunctionDef.ArgAttrs]: ...
+    @_builtins.property
+    def resource_arg_unique_id(self) -> _containers.ScalarMap[_builtins.int, _builtins.int]: ...
+    @_builtins.property
+    def node_def(self) -> _containers.RepeatedCompositeFieldContainer[Global___NodeDef]: ...
+    @_builtins.property
+    def ret(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]: ...
+    @_builtins.property
+    def control_ret(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        signature: Global___OpDef | None = ...,
+        attr: _abc.Mapping[_builtins.str, Global___AttrValue] | None = ...,
+        arg_attr: _abc.Mapping[_builtins.int, Global___FunctionDef.ArgAttrs] | None = ...,
+        resource_arg_unique_id: _abc.Mapping[_builtins.int, _builtins.int] | None = ...,
+        node_def: _abc.Iterable[Global___NodeDef] | None = ...,
+        ret: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        control_ret: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["signature", b"signature"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal[
+        "arg_attr",
+        b"arg_attr",
+        "attr",
+        b"attr",
+        "control_ret",
+        b"control_ret",
+        "node_def",
+        b"node_def",
+        "resource_arg_unique_id",
+        b"resource_arg_unique_id",
+        "ret",
+        b"ret",
+        "signature",
+        b"signature",
+    ]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FunctionDef: _TypeAlias = FunctionDef  # noqa: Y015
+
+@_typing.final
+class GradientDef(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FUNCTION_NAME_FIELD_NUMBER: _builtins.int
+    GRADIENT_FUNC_FIELD_NUMBER: _builtins.int
+    function_name: _builtins.str
+    gradient_func: _builtins.str
+    def __init__(
+        self,
+        *,
+        function_name: _builtins.str = ...,
+        gradient_func: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal[
+        "function_name", b"function_name", "gradient_func", b"gradient_func"
+    ]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GradientDef: _TypeAlias = GradientDef  # noqa: Y015
+
+@_typing.final
+class RegisteredGradient(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GRADIENT_FUNC_FIELD_NUMBER: _builtins.int
+    REGISTERED_OP_TYPE_FIELD_NUMBER: _builtins.int
+    gradient_func: _builtins.str
+    registered_op_type: _builtins.str
+    def __init__(
+        self,
+        *,
+        gradient_func: _builtins.str = ...,
+        registered_op_type: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal[
+        "gradient_func", b"gradient_func", "registered_op_type", b"registered_op_type"
+    ]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RegisteredGradient: _TypeAlias = RegisteredGradient  # noqa: Y015
+
+@_typing.final
+class NodeDef(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class AttrEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        @_builtins.property
+        def value(self) -> Global___AttrValue: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: Global___AttrValue | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal[
+            "key", b"key", "value", b"value"
+        ]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class ExperimentalDebugInfo(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        ORIGINAL_NODE_NAMES_FIELD_NUMBER: _builtins.int
+        ORIGINAL_FUNC_NAMES_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def original_node_names(
+            self,
+        ) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+        @_builtins.property
+        def original_func_names(
+            self,
+        ) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+        def __init__(
+            self,
+            *,
+            original_node_names: _abc.Iterable[_builtins.str] | None = ...,
+            original_func_names: _abc.Iterable[_builtins.str] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal[
+            "original_func_names",
+            b"original_func_names",
+            "original_node_names",
+            b"original_node_names",
+        ]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    NAME_FIELD_NUMBER: _builtins.int
+    OP_FIELD_NUMBER: _builtins.int
+    INPUT_FIELD_NUMBER: _builtins.int
+    DEVICE_FIELD_NUMBER: _builtins.int
+    ATTR_FIELD_NUMBER: _builtins.int
+    EXPERIMENTAL_DEBUG_INFO_FIELD_NUMBER: _builtins.int
+    EXPERIMENTAL_TYPE_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    op: _builtins.str
+    device: _builtins.str
+    @_builtins.property
+    def input(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def attr(self) -> _containers.MessageMap[_builtins.str, Global___AttrValue]: ...
+    @_builtins.property
+    def experimental_debug_info(self) -> Global___NodeDef.ExperimentalDebugInfo: ...
+    @_builtins.property
+    def experimental_type(self) -> Global___FullTypeDef: ...
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        op: _builtins.str = ...,
+        input: _abc.Iterable[_builtins.str] | None = ...,
+        device: _builtins.str = ...,
+        attr: _abc.Mapping[_builtins.str, Global___AttrValue] | None = ...,
+        experimental_debug_info: Global___NodeDef.ExperimentalDebugInfo | None = ...,
+        experimental_type: Global___FullTypeDef | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal[
+        "experimental_debug_info",
+        b"experimental_debug_info",
+        "experimental_type",
+        b"experimental_type",
+    ]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal[
+        "attr",
+        b"attr",
+        "device",
+        b"device",
+        "experimental_debug_info",
+        b"experimental_debug_info",
+        "experimental_type",
+        b"experimental_type",
+        "input",
+        b"input",
+        "name",
+        b"name",
+        "op",
+        b"op",
+    ]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___NodeDef: _TypeAlias = NodeDef  # noqa: Y015
+
+@_typing.final
 class OpDef(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1289,6 +1701,108 @@ class VersionDef(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___VersionDef: _TypeAlias = VersionDef  # noqa: Y015
+
+@_typing.final
+class GraphDef(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NODE_FIELD_NUMBER: _builtins.int
+    VERSIONS_FIELD_NUMBER: _builtins.int
+    LIBRARY_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def node(self) -> _containers.RepeatedCompositeFieldContainer[Global___NodeDef]: ...
+    @_builtins.property
+    def versions(self) -> Global___VersionDef: ...
+    @_builtins.property
+    def library(self) -> Global___FunctionDefLibrary: ...
+    def __init__(
+        self,
+        *,
+        node: _abc.Iterable[Global___NodeDef] | None = ...,
+        versions: Global___VersionDef | None = ...,
+        library: Global___FunctionDefLibrary | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal[
+        "library", b"library", "versions", b"versions"
+    ]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal[
+        "library", b"library", "node", b"node", "versions", b"versions"
+    ]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GraphDef: _TypeAlias = GraphDef  # noqa: Y015
+
+@_typing.final
+class MetaGraphDef(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class MetaInfoDef(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        STRIPPED_OP_LIST_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def stripped_op_list(self) -> Global___OpList: ...
+        def __init__(
+            self,
+            *,
+            stripped_op_list: Global___OpList | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal[
+            "stripped_op_list", b"stripped_op_list"
+        ]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal[
+            "stripped_op_list", b"stripped_op_list"
+        ]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    META_INFO_DEF_FIELD_NUMBER: _builtins.int
+    GRAPH_DEF_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def meta_info_def(self) -> Global___MetaGraphDef.MetaInfoDef: ...
+    @_builtins.property
+    def graph_def(self) -> Global___GraphDef: ...
+    def __init__(
+        self,
+        *,
+        meta_info_def: Global___MetaGraphDef.MetaInfoDef | None = ...,
+        graph_def: Global___GraphDef | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal[
+        "graph_def", b"graph_def", "meta_info_def", b"meta_info_def"
+    ]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal[
+        "graph_def", b"graph_def", "meta_info_def", b"meta_info_def"
+    ]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MetaGraphDef: _TypeAlias = MetaGraphDef  # noqa: Y015
+
+@_typing.final
+class SavedModel(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    META_GRAPHS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def meta_graphs(self) -> _containers.RepeatedCompositeFieldContainer[Global___MetaGraphDef]: ...
+    def __init__(
+        self,
+        *,
+        meta_graphs: _abc.Iterable[Global___MetaGraphDef] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["meta_graphs", b"meta_graphs"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SavedModel: _TypeAlias = SavedModel  # noqa: Y015
 
 @_typing.final
 class RawOpList(_message.Message):

@@ -20,7 +20,7 @@ MAX_OPS = 50_000
 TEXT_SUFFIXES = (".pbtxt", ".txtpb", ".textproto", ".txt")
 BINARY_SUFFIXES = (".pb", ".binpb", ".bin")
 # A binary list starts with the tag of its first op, and its lengths and tags are control bytes.
-_CONTROL = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+CONTROL = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 _OP_START = r"\bop\s*:?\s*[{<]"
 _STRING_OR_COMMENT = r"""#[^\n]*|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'"""
 
@@ -28,7 +28,9 @@ _STRING_OR_COMMENT = r"""#[^\n]*|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^
 def read_oplist(path: Path, *, is_stored: bool = False) -> list[OpDef]:
     """The file's public ops, sorted by name. Raises an error that lists every fault in it."""
     data = read_limited(path)
-    is_binary = data.startswith(b"\n") and _CONTROL.search(data)
+    is_binary = data.startswith(b"\n") and CONTROL.search(data)
+    if not is_binary and CONTROL.match(data):
+        raise OpgenError(f"{path} is binary, but no OpList. If it is a model, give it to --scan.")
     text = "" if is_binary else decode(data, path)
     parsed = _parse_binary(data, path) if is_binary else _parse_text(text, path)
     _check_count(len(parsed.op), path)

@@ -14,7 +14,7 @@ from ..base.errors import OpgenError, listing
 from . import installed, probe
 from .oplist import public_ops, read_oplist
 from .releases import find_release
-from .schema import OpDef, OpList
+from .schema import OpDef, OpList, VersionDef
 from .validate import find_faults
 
 
@@ -26,6 +26,7 @@ class Registry:
     install: installed.Install | None = None
     self_tests: Collection[str] = ()
     libraries: Mapping[str, Path] = field(default_factory=dict)  # By the name of each op in one.
+    graph_version: int | None = None
 
 
 def load_registry(settings: Settings, wanted: Collection[str] = ()) -> Registry:
@@ -33,9 +34,7 @@ def load_registry(settings: Settings, wanted: Collection[str] = ()) -> Registry:
     if settings.oplist:
         return file_registry(settings.oplist)
     if settings.python is None:
-        release = find_release(settings.release or "")
-        origin = f"TensorFlow {release.version} (built in)"
-        return Registry(public_ops(OpList.FromString(release.oplist())), origin, release.version)
+        return release_registry(settings.release or "")
     install = installed.locate(settings.python)
     self_tests = probe.self_test_ops(str(install.folder))
     needs_self_tests = not self_tests.isdisjoint(wanted) or any(
@@ -59,7 +58,14 @@ def load_registry(settings: Settings, wanted: Collection[str] = ()) -> Registry:
                 f"{path} has invalid ops. Correct them:{listing(map(' '.join, faults))}"
             )
         libraries = {op.name: path for op in added} | libraries
-    return Registry(ops, origin, answer["version"], install, self_tests, libraries)
+    graph_version = VersionDef.FromString(bytes.fromhex(answer["graph_versions"])).producer
+    return Registry(ops, origin, answer["version"], install, self_tests, libraries, graph_version)
+
+
+def release_registry(name: str) -> Registry:
+    release = find_release(name)
+    origin = f"TensorFlow {release.version} (built in)"
+    return Registry(release.ops(), origin, release.version, graph_version=release.graph_def_version)
 
 
 def file_registry(path: Path, *, is_stored: bool = False) -> Registry:

@@ -8,9 +8,14 @@ from __future__ import annotations
 import lzma
 import re
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..base.errors import OpgenError
+
+if TYPE_CHECKING:
+    from .schema import OpDef
 
 FOLDER = Path(__file__).with_name("registries")
 OLDEST = (2, 16)  # Of the releases that the runtime supports.
@@ -25,8 +30,14 @@ class Release:
     def file(self) -> Path:
         return FOLDER / f"{self.version}-graph{self.graph_def_version}.binpb.xz"
 
-    def oplist(self) -> bytes:
-        return lzma.decompress(self.file.read_bytes())
+    @property
+    def name(self) -> str:
+        return self.version.rpartition(".")[0]
+
+    def ops(self) -> list[OpDef]:
+        from .schema import OpList  # Brings in protobuf.
+
+        return list(OpList.FromString(lzma.decompress(self.file.read_bytes())).op)
 
 
 def minor(version: str) -> tuple[int, ...]:
@@ -39,13 +50,18 @@ def releases() -> list[Release]:
     return sorted((Release(v, int(graph)) for v, graph in names), key=lambda r: minor(r.version))
 
 
+@cache
+def newest_graph_version() -> int:
+    return releases()[-1].graph_def_version
+
+
 def find_release(name: str) -> Release:
     """The registry for a minor release, such as 2.18. Patch releases share it."""
     known = releases()
     for release in known if re.fullmatch(r"\d+\.\d+(\.\d+)?", name) else ():
         if minor(release.version) == minor(name):
             return release
-    first, last = (known[index].version.rpartition(".")[0] for index in (0, -1))
+    first, last = known[0].name, known[-1].name
     raise OpgenError(
         f"opgen has no registry for the release {name!r}, only for {first} to {last}. Install "
         "that TensorFlow, or upgrade opgen."

@@ -1,4 +1,4 @@
-"""The OpList and ApiDefs message types, which need no TensorFlow.
+"""The message types of ops and graphs, which need no TensorFlow.
 
 Importing TensorFlow's own classes takes seconds, and would make a package's snapshot unreadable
 on a release that lacks one of its dtypes.
@@ -13,9 +13,13 @@ from .messages import (
     ApiDef,
     ApiDefs,
     AttrValue,
+    GraphDef,
+    MetaGraphDef,
+    NodeDef,
     OpDef,
     OpList,
     RawOpList,
+    SavedModel,
     TensorShapeProto,
     VersionDef,
 )
@@ -24,9 +28,13 @@ __all__ = [
     "ApiDef",
     "ApiDefs",
     "AttrValue",
+    "GraphDef",
+    "MetaGraphDef",
+    "NodeDef",
     "OpDef",
     "OpList",
     "RawOpList",
+    "SavedModel",
     "TensorShapeProto",
     "VersionDef",
 ]

@@ -26,9 +26,17 @@ def has_default(attr: AttrDef) -> bool:
 
 
 def default(attr: AttrDef) -> Any:
+    return plain(attr, attr.default_value)
+
+
+def plain(attr: AttrDef, value: AttrValue) -> Any:
     if is_list(attr):
-        return _items(attr, attr.default_value)
-    return kind(attr).plain(getattr(attr.default_value, kind(attr).field))
+        return _items(attr, value)
+    return kind(attr).plain(getattr(value, kind(attr).field))
+
+
+def is_default(attr: AttrDef, value: AttrValue) -> bool:
+    return repr(plain(attr, value)) == repr(default(attr))  # nan differs from itself.
 
 
 def allowed(attr: AttrDef) -> list[Any]:
@@ -39,6 +47,11 @@ def allowed(attr: AttrDef) -> list[Any]:
 def minimum(attr: AttrDef) -> int | None:
     """The least value or length, where that rules anything out."""
     return attr.minimum if attr.has_minimum and (attr.minimum or not is_list(attr)) else None
+
+
+def is_removed(op: OpDef, graph_version: int) -> bool:
+    """Whether TensorFlow refuses the op in a graph of that version."""
+    return op.HasField("deprecation") and graph_version >= op.deprecation.version
 
 
 def members(op: OpDef) -> list[ArgDef | AttrDef]:

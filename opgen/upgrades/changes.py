@@ -8,6 +8,7 @@ from typing import Any
 
 from ..api import facts
 from ..sources import values
+from ..sources.releases import newest_graph_version
 from ..sources.schema import ArgDef, AttrDef, OpDef, dtype_name
 from . import effects
 from .effects import Test
@@ -26,8 +27,14 @@ class Change:
         return "breaking" if self.affects else "compatible"
 
 
-def compare_ops(old: Sequence[OpDef], new: Sequence[OpDef]) -> list[Change]:
-    """The breaking changes, then the compatible ones, each in the order of the ops' names."""
+def compare_ops(
+    old: Sequence[OpDef], new: Sequence[OpDef], graph_version: int | None = None
+) -> list[Change]:
+    """The breaking changes, then the compatible ones, each in the order of the ops' names.
+
+    `graph_version` is that of `new`, by default the newest that opgen knows.
+    """
+    version = graph_version or newest_graph_version()
     before, after = {op.name: op for op in old}, {op.name: op for op in new}
     changes = []
     for name in sorted(before.keys() | after.keys()):
@@ -36,11 +43,12 @@ def compare_ops(old: Sequence[OpDef], new: Sequence[OpDef]) -> list[Change]:
         elif name not in before:
             changes.append(Change(name, "op added"))
         elif before[name] != after[name]:
-            changes += [Change(name, *found) for found in _op_changes(before[name], after[name])]
+            found = _op_changes(before[name], after[name], version)
+            changes += [Change(name, *each) for each in found]
     return sorted(changes, key=lambda change: change.affects is None)
 
 
-def _op_changes(old: OpDef, new: OpDef) -> _Found:
+def _op_changes(old: OpDef, new: OpDef, version: int) -> _Found:
     yield from _arg_changes("input", old, new)
     yield from _arg_changes("output", old, new)
     before, after = {a.name: a for a in old.attr}, {a.name: a for a in new.attr}
@@ -55,9 +63,12 @@ def _op_changes(old: OpDef, new: OpDef) -> _Found:
             yield f"attr {name!r} added, inferred from the inputs", None
         else:
             yield f"required attr {name!r} added", effects.leaves_unset(name)
-    if old.HasField("deprecation") != new.HasField("deprecation"):
-        advice = facts.deprecation(new)
-        yield advice.replace("Deprecated", "deprecated", 1) or "no longer deprecated", None
+    was, now = ((op.HasField("deprecation"), values.is_removed(op, version)) for op in (old, new))
+    if was != now:
+        message = facts.deprecation(new, version) or "no longer deprecated"
+        yield message[0].lower() + message[1:], (
+            effects.any_mention if values.is_removed(new, version) else None
+        )
     if old.is_stateful != new.is_stateful:
         yield "now stateful" if new.is_stateful else "no longer stateful", None
 
@@ -80,7 +91,7 @@ def _arg_changes(side: str, old: OpDef, new: OpDef) -> _Found:
             yield f"{side} {name!r} removed", effects.either(calls, effects.names(name))
         elif _type(arg) != _type(after[name]):
             message = f"{side} {name!r} changed from {_type(arg)} to {_type(after[name])}"
-            is_widened = _only_widens(arg, after[name], new)
+            is_widened = _only_widens(arg, after[name], new, old)
             yield message, None if is_widened else effects.either(calls, effects.names(name))
     for name in after:
         if name not in before:
@@ -100,9 +111,13 @@ def _type(arg: ArgDef) -> str:
     return f"{text} ref" if arg.is_ref else text
 
 
-def _only_widens(old: ArgDef, new: ArgDef, op: OpDef) -> bool:
-    """Whether a fixed dtype became a type attr that defaults to it."""
-    attr = next((attr for attr in op.attr if attr.name == new.type_attr), None)
+def _only_widens(old: ArgDef, new: ArgDef, op: OpDef, former: OpDef) -> bool:
+    """Whether a fixed dtype became a new type attr that defaults to it.
+
+    An attr that was there already may be set to another dtype, which the argument now has to have.
+    """
+    added = {attr.name for attr in op.attr} - {attr.name for attr in former.attr}
+    attr = next((a for a in op.attr if a.name == new.type_attr and a.name in added), None)
     if not (old.type and attr and values.has_default(attr)):
         return False
     same_form = (old.number_attr, old.is_ref) == (new.number_attr, new.is_ref)
@@ -120,7 +135,7 @@ def _attr_changes(old: AttrDef, new: AttrDef, op: OpDef) -> _Found:
             yield f"{label} gained the default {_default(new)}", None
     elif not values.has_default(new):
         yield f"{label} lost its default {_default(old)}", effects.leaves_unset(name, is_inferred)
-    elif repr(values.default(old)) != repr(values.default(new)):  # nan differs from itself.
+    elif not values.is_default(old, new.default_value):
         message = f"{label} default changed from {_default(old)} to {_default(new)}"
         yield message, effects.leaves_unset(name, is_inferred)
 

@@ -77,6 +77,8 @@ def sets_invalid(attr: AttrDef, is_inferred: bool) -> Test:
 
     def test(usage: Usage) -> bool | None:
         if usage.access is not Access.SET:
+            if is_inferred and usage.is_guess:  # Neither the op nor the value is in sight.
+                return False
             may_set = usage.access is Access.ESCAPE or (is_inferred and calls(usage))
             return None if may_set and attr.name not in usage.attrs_set else False
         if usage.name not in ("", attr.name):

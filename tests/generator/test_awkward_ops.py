@@ -188,7 +188,7 @@ def test_awkward_ops_of_tensorflows_own_run(allops):
     assert (
         eager.clip_by_value(t=5, clip_value_min=0, clip_value_max=2, T=tf.int64).dtype == tf.int64
     )
-    assert "Deprecated since GraphDef version 8" in eager.old.__doc__
+    assert "Removed in GraphDef version 8" in eager.old.__doc__
     assert "For reasons" in eager.old.__deprecated__
 
 

@@ -94,8 +94,20 @@ CHANGES = [
     (
         [],
         ["deprecation { version: 9 }"],
-        "compatible deprecated since GraphDef version 9",
+        "breaking removed in GraphDef version 9",
         "compatible no longer deprecated",
+    ),
+    (
+        [],
+        ["deprecation { version: 99999 }"],
+        "compatible to be removed in GraphDef version 99999",
+        "compatible no longer deprecated",
+    ),
+    (
+        [A, attr("T", "type", default("type: DT_INT64"))],
+        [arg("a", "type_attr: 'T'"), attr("T", "type", default("type: DT_INT64"))],
+        "breaking input 'a' changed from int64 to T",
+        "breaking input 'a' changed from T to int64",
     ),
 ]
 
@@ -146,7 +158,7 @@ def test_a_package_is_compared_with_the_configured_source(cli):
 
 
 def test_text_from_an_opdef_stays_text_in_every_format(cli):
-    hostile = r"deprecation { explanation: 'a|b <img> @all [x](y) 100% \033[2J\n::error::x' }"
+    hostile = r"deprecation { version: 99999 explanation: 'a|b <img> @all [x](y) 100% \033[2J\n::error::x' }"
     old, new = files([], [hostile])
     markdown = cli("diff", old, new, "--format", "markdown").splitlines()[-1]
     assert markdown.count("|") == 4 and not set(markdown) & set("<>@[\033")
@@ -156,9 +168,7 @@ def test_text_from_an_opdef_stays_text_in_every_format(cli):
 
 
 def test_release_registries_both_ways(cli):
-    releases = [f"{version}.pb" for version in ("2.16", "2.18", "2.20", "2.22")]
-    for file in releases:
-        cli("snapshot", file, "--all", "--release", file.removesuffix(".pb"))
+    releases = ["2.16", "2.18", "2.20", "2.22"]
     found = changes(cli, releases[0], releases[-1], status=0)
     assert len(found) == 8 and found.count("compatible op added") == 5
     assert sum("added, with default" in change for change in found) == 3

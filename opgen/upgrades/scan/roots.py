@@ -1,4 +1,4 @@
-"""Lists the user's own Python files."""
+"""Lists the user's own files."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from ...base.errors import OpgenError
 from ...base.files import walk
 from ...package.manifest import MANIFEST, STAGING
 
+CODE = (".py", ".pyw", ".ipynb")
 _NOT_THE_USERS = {MANIFEST, STAGING, "pyvenv.cfg", "conda-meta"}  # They mark a folder as such.
 
 
@@ -17,17 +18,22 @@ def python_files(roots: Sequence[Path], option: str) -> list[Path]:
     for root in roots:
         if not root.exists():
             raise OpgenError(f"{option} {root} does not exist. Give a Python file or a folder.")
-        found = [root] if root.is_file() else list(_under(root))
+        found = [root] if root.is_file() else [f for f in users_files(root) if f.suffix in CODE]
         if not found:
             raise OpgenError(f"{option} {root} has no Python files of yours. Give another folder.")
         files += found
+    return distinct(files)
+
+
+def distinct(files: Sequence[Path]) -> list[Path]:
+    """Each file once, by the first of its names."""
     return list({file.resolve(): file for file in reversed(files)}.values())[::-1]
 
 
-def _under(root: Path) -> Iterator[Path]:
+def users_files(root: Path) -> Iterator[Path]:
     for folder, subfolders, names in walk(root):
         if _NOT_THE_USERS & {*names, *subfolders}:
             subfolders.clear()
             continue
         subfolders[:] = [name for name in subfolders if not name.startswith(".")]
-        yield from (folder / name for name in names if name.endswith(".py"))
+        yield from (folder / name for name in names)

@@ -1,69 +1,108 @@
-"""Follows the generated API through one Python module, without running it."""
+"""Follows the API through one Python module, without running it.
+
+It misses nothing that is spelled out. Every expression is visited, whatever statement it is in; a value
+that goes where it cannot be followed is recorded as such; and an op's name on something unknown, or in
+a string, is taken as a guess at that op.
+"""
 
 from __future__ import annotations
 
 import ast
+import re
 from collections import ChainMap
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..usage import Access, Usage
-from .api import Api, Kind, Ref
+from ..usage import Access
+from .api import NOTHING, Api, Kind, Ref, Refs, is_another_library
+from .calls import Record
+from .variables import Variables
 
-Refs = frozenset[Ref]
-Names = ChainMap[str, Refs]
-NOTHING: Refs = frozenset()
-_FOLLOWED = (
-    Kind.BUILDER_CLASS,
-    Kind.BUILDER,
-    Kind.COPIER,
-    Kind.SETTER,
-    Kind.RUNNER,
-    Kind.SHORTHAND,
-)
+GlobalsOf = Callable[[str], "dict[str, Refs] | None"]
+"""The names of a scanned module, by its dotted path. None for one that is not scanned."""
 _ROOT = frozenset({Ref(Kind.MODULE)})
-_MOST_STATES = 32  # Of one variable. Each optional setter doubles them.
+_SPELLED = (ast.Name, ast.Attribute, ast.Call, ast.Constant)
+# In a string: all of it, or a word that is punctuated as code is. Prose has none.
+_WORD_OF_CODE = re.compile(r"^\w+$|(?<=[\w)][.:])\w+|(?<=\w\[)\w+|\b\w+(?=[(=]| \|)")
+_OP_KINDS = (Kind.BUILDER_CLASS, Kind.INST_CLASS, Kind.SHORTHAND)
 
 
-class Walker(ast.NodeVisitor):
-    """Visiting an expression returns everything of the API that it may be.
+def walk(
+    path: Path, code: str | bytes, api: Api, globals_of: GlobalsOf
+) -> tuple[Record, dict[str, Refs]]:
+    """What the module does with the API, and what its global names may hold."""
+    module = ast.parse(code)
+    nodes = list(ast.walk(module))
+    guesses = api.guesses_for(code if isinstance(code, str) else code.decode("latin-1"))
+    shared = {n for x in nodes if isinstance(x, (ast.Global, ast.Nonlocal)) for n in x.names}
+    ever: dict[str, Refs] = {}
+    while True:
+        variables, record = Variables(ever, shared), Record(path, api)
+        _Walker(path, api, guesses, globals_of, variables, record).walk(module, nodes)
+        if not variables.has_grown:
+            variables.distrust()
+            return record, {name: variables.read(name) for name in (*variables.scopes, *shared)}
 
-    `globals_of` gives the names of another scanned module, by its dotted path.
-    """
 
-    def __init__(self, path: Path, api: Api, globals_of: Callable[[str], dict[str, Refs]]) -> None:
-        self.usages: list[Usage] = []
-        self.lost: set[Ref] = set()  # What went where it cannot be followed.
-        self.unknown: list[tuple[int, str, str]] = []  # `?.owner.name`: line, owner and name.
-        self.names: Names = ChainMap()
+class _Walker(ast.NodeVisitor):
+    """Visiting an expression returns everything of the API that it may be."""
+
+    def __init__(
+        self,
+        path: Path,
+        api: Api,
+        guesses: Mapping[str, Refs],
+        globals_of: GlobalsOf,
+        variables: Variables,
+        record: Record,
+    ) -> None:
         self._path, self._api, self._globals_of = path, api, globals_of
-        self._bodies: list[tuple[Any, Names]] = []
+        self._variables, self._record = variables, record
+        self._bodies: list[tuple[Any, ChainMap[str, Refs]]] = []
         self._class_depth: int | None = None
+        self._seen: set[ast.AST] = set()
+        self._has_unknown_names = False  # From `import *`.
+        self._guesses = guesses
 
-    def walk(self, module: ast.Module) -> None:
+    def walk(self, module: ast.Module, nodes: Sequence[ast.AST]) -> None:
         """Function bodies come last, when the names around them have all been bound."""
-        outer = self.names
+        variables, outer = self._variables, self._variables.scopes
         self._block(module.body)
-        for function, names in self._bodies:
-            self.names = names.new_child()
-            for arg in ast.walk(function.args):
-                if isinstance(arg, ast.arg):
-                    self.names[arg.arg] = self._instances(arg.annotation)
-            self._bind_defaults(function.args)
+        self._walk_bodies()
+        variables.scopes = outer.new_child()
+        for node in nodes:
+            if isinstance(node, _SPELLED) and node not in self._seen:
+                variables.distrust()
+                self._lose(node)
+                self._walk_bodies()
+        variables.scopes = outer
+
+    def _walk_bodies(self) -> None:
+        variables, outer = self._variables, self._variables.scopes
+        for function, scopes in self._bodies:
+            variables.scopes = scopes
+            variables.distrust()
+            parameters = self._parameters(function.args)
+            variables.scopes = scopes.new_child()
+            for name, refs in parameters.items():
+                variables.bind(name, refs)
             if isinstance(function, ast.Lambda):
                 self._lose(function.body)
             else:
                 self._block(function.body)
-        self.names = outer
+        self._bodies.clear()
+        variables.scopes = outer
 
     # Statements
 
     def visit_Import(self, node: ast.Import) -> None:
         for alias in node.names:
-            path = alias.name if alias.asname else alias.name.partition(".")[0]
-            self.names[alias.asname or path] = self._module(path, alias.lineno)
+            whole, first = self._module(alias.name, alias.lineno), alias.name.partition(".")[0]
+            refs = whole if alias.asname else self._module(first, alias.lineno)
+            self._variables.bind(alias.asname or first, refs)
 
     def visit_ImportFrom(self, node: ast.ImportFrom) -> None:
         base = self._path.resolve().parts[1 : -node.level] if node.level else ()
@@ -71,18 +110,12 @@ class Walker(ast.NodeVisitor):
         module = self._module(node.module or "", node.lineno, outer)
         for alias in node.names:
             if alias.name != "*":
-                self.names[alias.asname or alias.name] = self._get(module, alias.name, alias.lineno)
+                refs = self._get(module, alias.name, alias.lineno)
+                self._variables.bind(alias.asname or alias.name, refs)
                 continue
             for ref in module:
-                if ref.kind is Kind.NAMESPACE:
-                    exports = self._api.exports[ref.is_eager]
-                    self.names.update({name: frozenset({exports[name]}) for name in exports})
-                elif ref.kind is Kind.PACKAGE:
-                    self.names.update(
-                        {n: self._get(module, n, 0) for n in ("ops", "eager", "wrap")}
-                    )
-                else:
-                    self.names.update(self._globals_of(ref.name))
+                for name, refs in self._all_of(ref).items():
+                    self._variables.bind(name, refs)
 
     def visit_Assign(self, node: ast.Assign) -> None:
         for target in node.targets:
@@ -92,55 +125,62 @@ class Walker(ast.NodeVisitor):
         declared = self._instances(node.annotation)
         if node.value:
             self._assign(node.target, node.value)
-        if isinstance(node.target, ast.Name) and not self.names.maps[0].get(node.target.id):
-            self.names[node.target.id] = declared
+        self._seen.add(target := node.target)
+        if isinstance(target, ast.Name) and not self._variables.scopes.maps[0].get(target.id):
+            self._variables.bind(target.id, declared)
 
     def visit_Expr(self, node: ast.Expr) -> None:
-        self._value(node.value)
+        if isinstance(node.value, ast.Constant):
+            self._seen.add(node.value)  # A docstring.
+        else:
+            self._value(node.value)
 
     def visit_If(self, node: ast.If) -> None:
         self._value(node.test)
-        self._either(node.body, node.orelse)
+        self._variables.either(partial(self._block, b) for b in (node.body, node.orelse))
 
     def visit_For(self, node: ast.For | ast.AsyncFor) -> None:
         self._lose(node.iter)
-        self._value(node.target)
-        self._either(node.body, [])
-        self._block(node.orelse)
+        self._any_of([node.target, *node.body], [])
+        self._any_of(node.orelse, [])
 
     def visit_While(self, node: ast.While) -> None:
-        self._value(node.test)
-        self._either(node.body, [])
-        self._block(node.orelse)
+        self._any_of([node.test, *node.body], [])
+        self._any_of(node.orelse, [])
 
     def visit_Try(self, node: Any) -> None:
-        self._either(node.body + node.orelse, *(handler.body for handler in node.handlers))
+        self._any_of(node.body + node.orelse, *(handler.body for handler in node.handlers))
         self._block(node.finalbody)
+
+    def visit_With(self, node: ast.With | ast.AsyncWith) -> None:
+        self.generic_visit(node)
+        self._variables.distrust()  # It may have swallowed an error.
 
     def visit_Match(self, node: ast.Match) -> None:
         self._lose(node.subject)
-        self._either([], *([case] for case in node.cases))
+        self._any_of([], *([case] for case in node.cases))
 
     def visit_FunctionDef(self, node: Any) -> Refs:
         for child in (*getattr(node, "decorator_list", ()), getattr(node, "returns", None)):
             self._value(child)
-        # A method does not see the names of its class.
-        in_class = self._class_depth == len(self.names.maps)
-        self._bodies.append((node, self.names.parents if in_class else self.names))
+        scopes = self._variables.scopes  # A method does not see the names of its class.
+        self._bodies.append((node, scopes.parents if self._in_class() else scopes))
         if not isinstance(node, ast.Lambda):
-            self.names[node.name] = NOTHING
+            self._variables.bind(node.name, NOTHING)
         return NOTHING
 
     def visit_ClassDef(self, node: ast.ClassDef) -> None:
         for child in (*node.bases, *node.decorator_list):
             self._lose(child)
-        outer, depth = self.names, self._class_depth
-        self.names, self._class_depth = outer.new_child(), len(outer.maps) + 1
+        variables, outer, depth = self._variables, self._variables.scopes, self._class_depth
+        variables.scopes, self._class_depth = outer.new_child(), len(outer.maps) + 1
         self._block(node.body)
-        self.names, self._class_depth = outer, depth
-        self.names[node.name] = NOTHING
+        variables.scopes, self._class_depth = outer, depth
+        variables.distrust()
+        variables.bind(node.name, NOTHING)
 
     visit_AsyncFor = visit_For
+    visit_AsyncWith = visit_With
     visit_TryStar = visit_Try
     visit_AsyncFunctionDef = visit_Lambda = visit_FunctionDef
 
@@ -148,18 +188,29 @@ class Walker(ast.NodeVisitor):
 
     def visit_Name(self, node: ast.Name) -> Refs:
         if not isinstance(node.ctx, ast.Load):
-            self.names[node.id] = NOTHING
-        refs = self.names.get(node.id, NOTHING)
+            self._variables.bind(node.id, NOTHING)
+            return NOTHING
+        refs = self._variables.read(node.id)
+        if node.id not in self._variables.scopes:
+            refs |= self._guess(node.id, only_doors=not self._has_unknown_names)
         for ref in refs:
-            if ref.kind in (Kind.BUILDER_CLASS, Kind.INST_CLASS, Kind.SHORTHAND):
-                self._note(ref, node.lineno, Access.NAME)
+            if ref.kind in _OP_KINDS:
+                self._record.note(ref, node.lineno, Access.NAME)
         return refs
 
     def visit_Constant(self, node: ast.Constant) -> None:
-        return None
+        for word in _WORD_OF_CODE.findall(node.value) if isinstance(node.value, str) else ():
+            self._record.spelled.append((node.lineno, "string", word))
+            for ref in self._guess(word):
+                if ref.op:
+                    self._record.note(ref, node.lineno, Access.NAME)
+                    self._record.escape([ref], node.lineno)
 
     def visit_NamedExpr(self, node: ast.NamedExpr) -> Refs:
-        self.names[node.target.id] = refs = self._value(node.value)
+        refs = self._value(node.value)
+        self._seen.add(node.target)
+        self._variables.bind(node.target.id, refs)
+        self._variables.distrust()  # It may be skipped, or be inside a comprehension.
         return refs
 
     def visit_IfExp(self, node: ast.IfExp) -> Refs:
@@ -174,19 +225,22 @@ class Walker(ast.NodeVisitor):
             self._value(child)
 
     def visit_ListComp(self, node: Any) -> None:
-        self.names = self.names.new_child()
+        variables = self._variables
+        variables.scopes = variables.scopes.new_child()
         for generator in node.generators:
-            self.generic_visit(generator)
+            for part in (generator.iter, generator.target, *generator.ifs):
+                self._lose(part)
         for part in (node.key, node.value) if isinstance(node, ast.DictComp) else (node.elt,):
             self._lose(part)
-        self.names = self.names.parents
+        variables.scopes = variables.scopes.parents
 
     visit_SetComp = visit_DictComp = visit_GeneratorExp = visit_ListComp
 
     def visit_Attribute(self, node: ast.Attribute) -> Refs:
         owner, line = self._value(node.value), node.end_lineno or node.lineno
-        if not owner:
-            self.unknown.append((line, getattr(node.value, "attr", ""), node.attr))
+        if self._is_unknown(owner):
+            how = "attrs" if getattr(node.value, "attr", "") == "attrs" else "member"
+            self._record.spelled.append((line, how, node.attr))
         return self._get(owner, node.attr, line)
 
     def visit_Call(self, node: ast.Call) -> Refs:
@@ -194,16 +248,21 @@ class Walker(ast.NodeVisitor):
         if isinstance(node.func, ast.Name) and not callee and len(node.args) >= 2:
             name = node.args[1]
             if node.func.id == "getattr" and isinstance(name, ast.Constant):
-                return self._get(self._value(node.args[0]), str(name.value), node.lineno)
+                owner = self._value(node.args[0])
+                if not self._is_unknown(owner):
+                    self._seen.add(name)
+                return self._get(owner, str(name.value), node.lineno)
             if node.func.id in ("isinstance", "hasattr"):
                 for argument in node.args:
                     self._value(argument)
                 return NOTHING
-        is_ours = any(ref.op for ref in callee)
+        is_ours = any(ref.op and ref.is_certain for ref in callee)
         for argument in (*node.args, *(keyword.value for keyword in node.keywords)):
             self._lose(argument, keeps_insts=is_ours)
+        if self._is_unknown(callee):
+            self._record.spelled += [(k.lineno, "keyword", k.arg) for k in node.keywords if k.arg]
         line = node.func.end_lineno or node.lineno
-        return frozenset(filter(None, (self._call(ref, node, line) for ref in callee)))
+        return frozenset(filter(None, (self._record.call(ref, node, line) for ref in callee)))
 
     def generic_visit(self, node: ast.AST) -> None:
         for child in ast.iter_child_nodes(node):
@@ -211,82 +270,58 @@ class Walker(ast.NodeVisitor):
 
     # The API
 
-    def _get(self, owner: Refs, name: str, line: int) -> Refs:
-        found: set[Ref] = set()
+    def _get(self, owner: Refs, name: str, line: int, may_guess: bool = True) -> Refs:
+        found = set(self._guess(name, not may_guess) if self._is_unknown(owner) else ())
+        for ref in found:
+            if ref.op:
+                self._record.note(ref, line, Access.NAME)
         for ref in owner:
             member, access, original = self._api.attribute(ref, name)
             if access:
-                self._note(member or ref, line, access, name=original)
-            exported = self._globals_of(ref.name) if ref.kind is Kind.MODULE else {}
-            found |= exported.get(name) or ({member} if member else NOTHING)
+                self._record.note(member or ref, line, access, name=original)
+            exported = self._globals_of(ref.name) if ref.kind is Kind.MODULE else None
+            found |= (exported or {}).get(name) or ({member} if member else NOTHING)
         return frozenset(found)
 
-    def _call(self, ref: Ref, node: ast.Call, line: int) -> Ref | None:
-        if ref.kind is Kind.BUILDER_CLASS:
-            return replace(ref, kind=Kind.BUILDER)
-        if ref.kind is Kind.INST_CLASS:
-            return replace(ref, kind=Kind.INST)
-        if ref.kind is Kind.COPIER:
-            return replace(ref, kind=Kind[ref.name], name="")
-        if ref.kind is Kind.WRAP:
-            self.lost |= {Ref(Kind.INST, op) for op in self._api.ops}
-        if ref.kind is Kind.SETTER:
-            given = [*node.args, *(keyword.value for keyword in node.keywords)]
-            value = _literal(given[0]) if given else None
-            self._note(ref, line, Access.SET, name=ref.name, value=value)
-            return replace(ref, kind=Kind.BUILDER, name="", attrs_set=ref.attrs_set | {ref.name})
-        if ref.kind not in (Kind.RUNNER, Kind.SHORTHAND):
-            return None
-        for keyword in node.keywords:
-            ref = self._keyword(ref, keyword)
-        has_star = any(isinstance(argument, ast.Starred) for argument in node.args)
-        positional = None if has_star else len(node.args) - (ref.name == "call")
-        self._note(ref, line, Access.CALL, positional=positional)
-        if ref.name == "build":
-            return None
-        return Ref(Kind.RESULT if ref.is_eager else Kind.INST, ref.op)
+    def _is_unknown(self, refs: Refs) -> bool:
+        return not any(map(self._is_known, refs))
 
-    def _keyword(self, ref: Ref, keyword: ast.keyword) -> Ref:
-        if keyword.arg is None:
-            self._note(ref, keyword.lineno, Access.ARG)
-            if ref.kind is Kind.RUNNER:
-                return ref
-            self._note(ref, keyword.lineno, Access.SET)
-            return replace(ref, attrs_known=False)
-        name = self._api.members(ref.op, "parameters").get(keyword.arg, keyword.arg)
-        if not self._api.is_attr(ref.op, name):
-            self._note(ref, keyword.lineno, Access.ARG, name=name)
-        else:
-            self._note(ref, keyword.lineno, Access.SET, name=name, value=_literal(keyword.value))
-        is_none = isinstance(keyword.value, ast.Constant) and keyword.value.value is None
-        return ref if is_none else replace(ref, attrs_set=ref.attrs_set | {name})
+    def _is_known(self, ref: Ref) -> bool:
+        if ref.kind is not Kind.MODULE:
+            return not ref.is_guess
+        is_scanned = self._globals_of(ref.name) is not None
+        return is_scanned or not ref.name or is_another_library(ref.name)
 
-    def _note(self, ref: Ref, line: int, access: Access, **details: Any) -> None:
-        state: dict[str, Any] = {"attrs_set": ref.attrs_set, "attrs_known": ref.attrs_known}
-        usage = Usage(self._path, line, ref.op, access, is_eager=ref.is_eager, **state, **details)
-        self.usages.append(usage)
+    def _guess(self, word: str, only_doors: bool = False) -> Refs:
+        if door := self._api.door(word):
+            return frozenset({door})
+        return NOTHING if only_doors else self._guesses.get(word, NOTHING)
+
+    def _all_of(self, module: Ref) -> dict[str, Refs]:
+        if module.kind is Kind.PACKAGE:
+            return {n: self._get(frozenset({module}), n, 0) for n in ("ops", "eager", "wrap")}
+        if module.kind is Kind.NAMESPACE:
+            # Which ops a raw module has is not known.
+            return {
+                name: frozenset({replace(ref, is_certain=not ref.is_raw)})
+                for name, ref in self._api.names_in(module).items()
+                if not ref.is_raw or ref.op in self._api.watched
+            }
+        self._has_unknown_names |= not self._is_known(module)
+        return dict(self._globals_of(module.name) or {})
 
     # Names and control flow
 
     def _value(self, node: ast.AST | None) -> Refs:
-        return (node and self.visit(node)) or NOTHING
+        if node is None:
+            return NOTHING
+        self._seen.add(node)
+        return self.visit(node) or NOTHING
 
     def _lose(self, node: ast.AST, keeps_insts: bool = False) -> None:
         """Visits a node whose value goes where the scan cannot follow."""
-        self._escape(self._value(node), getattr(node, "lineno", 0), keeps_insts)
-
-    def _escape(self, refs: Iterable[Ref], line: int, keeps_insts: bool = False) -> None:
-        for ref in refs:
-            if ref.kind in (Kind.NAMESPACE, Kind.PACKAGE):
-                for op in self._api.ops:
-                    lost = Ref(Kind.BUILDER, op, is_eager=ref.is_eager or ref.kind is Kind.PACKAGE)
-                    self._note(lost, line, Access.NAME, is_certain=False)
-                    self._escape([lost], line)
-            elif ref.kind in _FOLLOWED and ref.name != Kind.INST.name:
-                self._note(ref, line, Access.ESCAPE)
-                self.lost |= {Ref(kind, ref.op) for kind in (Kind.BUILDER, Kind.INST, Kind.RESULT)}
-            elif ref.op and not keeps_insts:
-                self.lost.add(Ref(Kind.INST if ref.kind is Kind.INST_CLASS else ref.kind, ref.op))
+        if refs := self._value(node):
+            self._record.escape(refs, getattr(node, "lineno", 0), keeps_insts)
 
     def _assign(self, target: ast.expr, value: ast.expr) -> None:
         pairs = [(target, value)]
@@ -294,23 +329,25 @@ class Walker(ast.NodeVisitor):
         if targets and len(targets) == len(values):
             pairs = list(zip(targets, values, strict=True))
         for item, refs in [(item, self._value(part)) for item, part in pairs]:
-            self._store(item, refs, value.lineno)
+            if isinstance(item, ast.Name):
+                self._seen.add(item)
+                self._variables.bind(item.id, refs)
+            else:
+                self._value(item)
+            if not isinstance(item, ast.Name) or self._in_class():
+                self._record.escape(refs, value.lineno)
 
-    def _store(self, target: ast.expr, refs: Refs, line: int) -> None:
-        if isinstance(target, ast.Name):
-            self.names[target.id] = refs
-        else:
-            self._value(target)
-        if not isinstance(target, ast.Name) or self._class_depth == len(self.names.maps):
-            self._escape(refs, line)
+    def _in_class(self) -> bool:
+        return self._class_depth == len(self._variables.scopes.maps)
 
-    def _bind_defaults(self, args: ast.arguments) -> None:
-        last = reversed([*args.posonlyargs, *args.args])
-        pairs = [*zip(last, reversed(args.defaults), strict=False)]
+    def _parameters(self, args: ast.arguments) -> dict[str, Refs]:
+        named = [*args.posonlyargs, *args.args]
+        every = filter(None, [*named, args.vararg, *args.kwonlyargs, args.kwarg])
+        found = {arg.arg: self._instances(arg.annotation) for arg in every}
+        pairs = zip(reversed(named), reversed(args.defaults), strict=False)
         for arg, default in [*pairs, *zip(args.kwonlyargs, args.kw_defaults, strict=True)]:
-            inner, self.names = self.names, self.names.parents
-            inner[arg.arg] |= self._value(default)
-            self.names = inner
+            found[arg.arg] |= self._value(default)
+        return found
 
     def _instances(self, annotation: ast.expr | None) -> Refs:
         """What a value of an annotated type may be."""
@@ -325,39 +362,15 @@ class Walker(ast.NodeVisitor):
 
     def _module(self, path: str, line: int, outer: Refs = _ROOT) -> Refs:
         for part in filter(None, path.split(".")):
-            outer = self._get(outer, part, line)
+            outer = self._get(outer, part, line, may_guess=False)
         return outer
 
     def _block(self, nodes: Sequence[ast.AST]) -> None:
         for node in nodes:
-            self.visit(node)
+            self._value(node)
 
-    def _either(self, *branches: Sequence[ast.AST]) -> None:
-        """Visits alternatives. Afterwards, a name may be what it is at the end of any of them."""
-        scope = self.names.maps[0]
-        before = dict(scope)
-        after: dict[str, Refs] = {}
-        for branch in branches:
-            scope.clear()
-            scope.update(before)
-            self._block(branch)
-            for name, refs in scope.items():
-                after[name] = after.get(name, NOTHING) | refs
-        for name, refs in after.items():
-            if len(refs) > _MOST_STATES:
-                refs = frozenset(replace(r, attrs_set=frozenset(), attrs_known=False) for r in refs)
-            scope[name] = refs
-
-
-def _literal(node: ast.expr) -> Any:
-    """A literal, the name of a `tf.` dtype, or a list of those. None for anything else."""
-    if isinstance(node, (ast.List, ast.Tuple)):
-        has_star = any(isinstance(item, ast.Starred) for item in node.elts)
-        return None if has_star else [_literal(item) for item in node.elts]
-    if isinstance(node, ast.Attribute) and ast.unparse(node.value) in ("tf", "tf.dtypes", "np"):
-        return {"half": "float16", "double": "float64"}.get(node.attr, node.attr)
-    try:
-        value = ast.literal_eval(node)
-    except (ValueError, TypeError):
-        return None
-    return value.decode(errors="replace") if isinstance(value, bytes) else value
+    def _any_of(self, *branches: Sequence[ast.AST]) -> None:
+        """For blocks that may be repeated, or be entered or left midway."""
+        self._variables.distrust()
+        self._variables.either(partial(self._block, branch) for branch in branches)
+        self._variables.distrust()

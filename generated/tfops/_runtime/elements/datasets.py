@@ -6,7 +6,7 @@
 
 from __future__ import annotations
 
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from typing import Any, TypedDict
 
 from ..base.errors import blame, describe, wrong_type
@@ -76,11 +76,11 @@ def to_dataset(handle: TensorLike, element_spec: Any = None) -> tf.data.Dataset[
             )
     outside = isinstance(handle, SymbolicTensor) and graph_being_built() is None
     with handle.graph.as_default() if outside else nullcontext():
-        options = fold(handle, _options, input_datasets) if not handle.shape.rank else None
+        options = fold(handle, _options, input_datasets)
         if tag or not isinstance(given, _tf.data.Dataset):  # What tf.data made is not fragile.
             handle = shielded(handle, Tag(DATASET, element))
         dataset = _tf.data.experimental.from_variant(handle, element_spec)
-    if options and options.ListFields():
+    if options.ListFields():
         state_options(dataset, options)
     if given is not handle:
         # What was given keeps the dataset's functions alive.
@@ -95,7 +95,8 @@ def _options(handle: Any, inherited: list[Any]) -> Any:
     for each in inherited:
         options.MergeFrom(each)
     if not isinstance(handle, SymbolicTensor):
-        with eager_mode():
+        # A batch of datasets has none. Asking for the shape may hang if an async op has failed.
+        with eager_mode(), suppress(_tf.errors.InvalidArgumentError):
             options.MergeFromString(_tf.raw_ops.GetOptions(input_dataset=handle).numpy())
     elif handle.op.type == "OptionsDataset":
         options.MergeFromString(handle.op.get_attr("serialized_options"))

@@ -1,0 +1,121 @@
+"""Records what a module does with the things of the API that the walker finds in it."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ..usage import Access, Usage
+from .api import Api, Kind, Ref
+
+_FOLLOWED = (
+    Kind.BUILDER_CLASS,
+    Kind.BUILDER,
+    Kind.COPIER,
+    Kind.SETTER,
+    Kind.RUNNER,
+    Kind.SHORTHAND,
+)
+
+
+class Record:
+    def __init__(self, path: Path, api: Api) -> None:
+        self.usages: list[Usage] = []
+        self.lost: set[Ref] = set()  # What went where it cannot be followed.
+        self.spelled: list[tuple[int, str, str]] = []  # On something unknown: line, how and word.
+        self._path, self._api = path, api
+
+    def note(self, ref: Ref, line: int, access: Access, **details: Any) -> None:
+        flags = ("is_eager", "is_raw", "attrs_set", "attrs_known", "is_certain", "is_guess")
+        state = {flag: getattr(ref, flag) for flag in flags}
+        self.usages.append(Usage(self._path, line, ref.op, access, **state, **details))
+
+    def escape(self, refs: Iterable[Ref], line: int, keeps_insts: bool = False) -> None:
+        for ref in refs:
+            if ref.kind in (Kind.NAMESPACE, Kind.PACKAGE):
+                is_eager = ref.is_eager or ref.kind is Kind.PACKAGE
+                for op in self._api.watched:
+                    lost = Ref(Kind.BUILDER, op, "", is_eager, ref.is_raw, is_certain=False)
+                    self.note(lost, line, Access.NAME)
+                    self.escape([lost], line)
+            elif ref.kind in _FOLLOWED and ref.name != Kind.INST.name:
+                self.note(ref, line, Access.ESCAPE)
+                self._lose(ref, Kind.BUILDER, Kind.INST, Kind.RESULT)
+            elif ref.op and not keeps_insts:
+                self._lose(ref, Kind.INST if ref.kind is Kind.INST_CLASS else ref.kind)
+
+    def _lose(self, ref: Ref, *kinds: Kind) -> None:
+        if not ref.is_guess:
+            self.lost |= {Ref(kind, ref.op, is_raw=ref.is_raw) for kind in kinds}
+
+    def call(self, ref: Ref, node: ast.Call, line: int) -> Ref | None:
+        """Notes a call of `ref`, and returns what it gives."""
+        if ref.kind is Kind.BUILDER_CLASS:
+            return None if node.args or node.keywords else replace(ref, kind=Kind.BUILDER)
+        if ref.kind is Kind.INST_CLASS:
+            return replace(ref, kind=Kind.INST)
+        if ref.kind is Kind.COPIER:
+            return replace(ref, kind=Kind[ref.name], name="")
+        if ref.kind is Kind.WRAP:
+            self.lost |= {Ref(Kind.INST, op) for op in self._api.watched}
+        if ref.kind is Kind.SETTER:
+            given = [*node.args, *(keyword.value for keyword in node.keywords)]
+            value = _literal(given[0]) if given else None
+            self.note(ref, line, Access.SET, name=ref.name, value=value)
+            return replace(ref, kind=Kind.BUILDER, name="", attrs_set=ref.attrs_set | {ref.name})
+        if ref.kind not in (Kind.RUNNER, Kind.SHORTHAND):
+            return None
+        ref = self._arguments(ref, node)
+        has_star = any(isinstance(argument, ast.Starred) for argument in node.args)
+        positional = None if has_star else len(node.args) - (ref.name == "call")
+        self.note(ref, line, Access.CALL, positional=positional)
+        kind = Kind.RESULT if ref.is_eager else Kind.INST
+        result = replace(ref, kind=kind, name="", attrs_set=frozenset(), attrs_known=True)
+        return None if ref.name == "build" else result
+
+    def _arguments(self, ref: Ref, node: ast.Call) -> Ref:
+        parameters = self._api.members(ref.op, "raw" if ref.is_raw else "parameters")
+        given: list[tuple[str | None, ast.expr, int]] = [
+            (k.arg and parameters.get(k.arg, k.arg), k.value, k.lineno) for k in node.keywords
+        ]
+        if ref.is_raw:  # Its attrs may come by position too.
+            for name, value in zip(parameters.values(), node.args, strict=False):
+                if isinstance(value, ast.Starred):
+                    given.append((None, value, value.lineno))
+                    break
+                if self._api.is_attr(ref.op, name):
+                    given.append((name, value, value.lineno))
+        for argument in given:
+            ref = self._argument(ref, *argument)
+        return ref
+
+    def _argument(self, ref: Ref, name: str | None, value: ast.expr, line: int) -> Ref:
+        if name is None:
+            self.note(ref, line, Access.ARG)
+            if ref.kind is Kind.RUNNER:
+                return ref
+            self.note(ref, line, Access.SET)
+            return replace(ref, attrs_known=False)
+        if self._api.is_attr(ref.op, name):
+            self.note(ref, line, Access.SET, name=name, value=_literal(value))
+        else:
+            self.note(ref, line, Access.ARG, name=name)
+        is_none = isinstance(value, ast.Constant) and value.value is None
+        return ref if is_none else replace(ref, attrs_set=ref.attrs_set | {name})
+
+
+def _literal(node: ast.expr) -> Any:
+    """A literal, the name of a `tf.` dtype, or a list of those. None for anything else."""
+    if isinstance(node, (ast.List, ast.Tuple)):
+        has_star = any(isinstance(item, ast.Starred) for item in node.elts)
+        return None if has_star else [_literal(item) for item in node.elts]
+    if isinstance(node, ast.Attribute) and ast.unparse(node.value) in ("tf", "tf.dtypes", "np"):
+        return {"half": "float16", "double": "float64"}.get(node.attr, node.attr)
+    try:
+        value = ast.literal_eval(node)
+    except (ValueError, TypeError):
+        return None
+    return value.decode(errors="replace") if isinstance(value, bytes) else value
