@@ -11,9 +11,10 @@ import click
 
 from ..base.config import Settings
 from ..sources.releases import find_release
+from ..sources.values import is_removed
 from ..upgrades import history
 from ..upgrades.changes import Change
-from ..upgrades.models.judge import Judge
+from ..upgrades.models.judge import Judge, Target
 from ..upgrades.reports import compat_report
 from ..upgrades.survey import Survey, affected
 from .selecting import custom_ops
@@ -35,6 +36,9 @@ def compat(roots: Sequence[Path], packages: Sequence[Settings], style: str) -> b
             lacks[name][change.op].append(change)
     watched = {op for by_op in lacks.values() for op in by_op}
     usages = survey.usages(list(known.values()), {each.out.name for each in packages}, watched)
+    # Code that has ever run does not mean these by `top_k` or "TensorArray".
+    dead = {op for op in watched if all(_is_dead(op, target) for target in targets.values())}
+    usages = [usage for usage in usages if not (usage.is_guess and usage.op in dead)]
     findings = {
         name: [*survey.unreadable, *affected((u, by_op.get(u.op, ())) for u in usages)[0]]
         for name, by_op in lacks.items()
@@ -45,3 +49,7 @@ def compat(roots: Sequence[Path], packages: Sequence[Settings], style: str) -> b
             findings[name] += judge.findings(target, judge.ops())
     click.echo(compat_report(style, findings, required))
     return not any(findings[name] for name in required)
+
+
+def _is_dead(op: str, target: Target) -> bool:
+    return op not in target.ops or is_removed(target.ops[op], target.graph_version or 0)

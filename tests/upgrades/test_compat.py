@@ -242,3 +242,5 @@ def test_a_removed_op_runs_nowhere(cli):
         tf.raw_ops.BatchCholesky(input=[[1.0]])
     write("app.py", "import tensorflow as tf\ntf.raw_ops.BatchCholesky(input=x)")
     assert len(failing(cli, "app.py")) == 11
+    write("app.py", "options.top_k, self.dataset_fingerprint, 'TensorArray'")
+    assert failing(cli, "app.py") == []

@@ -241,7 +241,8 @@ class _Walker(ast.NodeVisitor):
         if self._is_unknown(owner):
             how = "attrs" if getattr(node.value, "attr", "") == "attrs" else "member"
             self._record.spelled.append((line, how, node.attr))
-        return self._get(owner, node.attr, line)
+        is_an_instance = getattr(node.value, "id", "") in ("self", "cls")  # It is no module.
+        return self._get(owner, node.attr, line, may_guess=not is_an_instance)
 
     def visit_Call(self, node: ast.Call) -> Refs:
         callee = self._value(node.func)
