@@ -6,17 +6,47 @@
 `ops` adds ops to graphs, and `eager` runs them at once. Each op is loaded on its first use.
 """
 
+# ruff: noqa: UP047, RUF100
+
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, TypeVar, overload
 
 from . import eager, ops
 from ._catalog import CATALOG
 from ._runtime import (
+    BoolLike,
+    BoolTensor,
+    CacheHandle,
     Context,
+    DatasetHandle,
+    DatasetLike,
+    Float32Like,
+    Float32Tensor,
     Input,
     Inst,
+    Int32Like,
+    Int32Tensor,
+    Int64Like,
+    Int64Tensor,
+    IterationCounterHandle,
+    IteratorHandle,
+    IteratorLike,
+    MultiDeviceIteratorHandle,
+    OptionalHandle,
+    OptionalLike,
+    ResourceHandle,
+    ResourceLike,
     Scope,
+    SeedGeneratorHandle,
+    StatsAggregatorHandle,
+    StringLike,
+    StringTensor,
+    TensorLike,
+    ThreadPoolHandle,
+    Typed,
+    VariantLike,
+    VariantTensor,
     element_spec,
     exempt_from_autograph,
     output_attrs,
@@ -25,10 +55,38 @@ from ._runtime import (
 )
 
 __all__ = [
+    "BoolLike",
+    "BoolTensor",
+    "CacheHandle",
     "Context",
+    "DatasetHandle",
+    "DatasetLike",
+    "Float32Like",
+    "Float32Tensor",
     "Input",
     "Inst",
+    "Int32Like",
+    "Int32Tensor",
+    "Int64Like",
+    "Int64Tensor",
+    "IterationCounterHandle",
+    "IteratorHandle",
+    "IteratorLike",
+    "MultiDeviceIteratorHandle",
+    "OptionalHandle",
+    "OptionalLike",
+    "ResourceHandle",
+    "ResourceLike",
     "Scope",
+    "SeedGeneratorHandle",
+    "StatsAggregatorHandle",
+    "StringLike",
+    "StringTensor",
+    "TensorLike",
+    "ThreadPoolHandle",
+    "Typed",
+    "VariantLike",
+    "VariantTensor",
     "eager",
     "element_spec",
     "load_libraries",
@@ -38,15 +96,25 @@ __all__ = [
     "wrap",
 ]
 
+_Inst = TypeVar("_Inst", bound=Inst)
+
 
 def load_libraries() -> None:
     """Loads the package's custom-op libraries, as opening a SavedModel that uses them needs."""
     CATALOG.load_libraries()
 
 
-def wrap(op: tf.Operation) -> Any:
-    """Returns the Inst of an operation's type. Raises ValueError if this package has none."""
-    return CATALOG.wrap(op)
+@overload
+def wrap(op: tf.Operation | tf.Tensor | Input, kind: None = None) -> Any: ...
+@overload
+def wrap(op: tf.Operation | tf.Tensor | Input, kind: type[_Inst]) -> _Inst: ...
+def wrap(op: Any, kind: Any = None) -> Any:
+    """Returns the Inst of an operation, or of the one that makes a tensor or feeds an `Input`.
+
+    Raises TypeError if it is not of `kind`, or without one ValueError if this package has no Inst
+    for it.
+    """
+    return CATALOG.wrap(op, kind)
 
 
 exempt_from_autograph(__name__)

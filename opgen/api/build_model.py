@@ -13,7 +13,7 @@ from ..sources import values
 from ..sources.kinds import KINDS
 from ..sources.registry import Registry
 from ..sources.schema import ArgDef, AttrDef, OpDef, dtype_name
-from . import facts, model, naming, records
+from . import facts, model, naming, operands, records
 from .escape import literal
 from .imports import Imports
 
@@ -61,6 +61,12 @@ def model_op(op: OpDef, library: str = "") -> model.Op:
         deprecated=use("deprecated", op.HasField("deprecation")),
         property=use("property"),
     )
+    result = names.outputs if several else outputs[0].returns if outputs else "None"
+    variable = f"[{symbols.rt}.T]" if operands.kept_attr(op) else ""
+    # The base states the only output. For a list it just makes the class generic.
+    has_base = len(outputs) == 1 and result != f"{symbols.tf}.Tensor"
+    has_base = has_base and bool(variable or not outputs[0].is_list)
+    base = _spell(f"[{operands.gives(op, op.output_arg[0])}]", use) if has_base else ""
     return model.Op(
         name=op.name,
         module=names.module,
@@ -73,7 +79,10 @@ def model_op(op: OpDef, library: str = "") -> model.Op:
         outputs=outputs,
         attrs=attrs,
         keywords=tuple(sorted(attrs, key=lambda attr: attr.name not in required)),
-        result=names.outputs if several else outputs[0].returns if outputs else "None",
+        result=result,
+        any_result=result.replace(variable, ""),
+        inst_base=f"{symbols.rt}.Inst{base}",
+        inst_type=names.inst + variable,
         result_facts=facts.result_facts(op),
         options=tuple(f"{key}={value}" for key, value in options.items() if value),
         notes=facts.notes(op),
@@ -90,10 +99,13 @@ def model_op(op: OpDef, library: str = "") -> model.Op:
 def _input(op: OpDef, index: int, members: naming.MemberNames, use: Imports) -> model.Arg:
     arg = op.input_arg[index]
     is_list, parameter = values.is_list_arg(arg), members.parameters[arg.name]
-    accepts = "{Sequence}[{rt}.TensorLike]" if is_list else "{rt}.TensorLike"
+    accepts = operands.accepts(op, arg)
+    accepts = f"{{Sequence}}[{accepts}]" if is_list else accepts
     if is_list and (wider := records.list_type(op, arg)):
         accepts = f"{{rt}}.{wider}"
     is_optional = all(records.omitted(op, later) for later in op.input_arg[index:])
+    if records.omitted(op, arg) == "None":
+        accepts += " | None"
     default = f" = {records.omitted(op, arg)}" if is_optional else ""
     return model.Arg(
         name=arg.name,
@@ -113,7 +125,8 @@ def _input(op: OpDef, index: int, members: naming.MemberNames, use: Imports) -> 
 def _output(op: OpDef, index: int, members: naming.MemberNames, use: Imports) -> model.Arg:
     arg = op.output_arg[index]
     is_list = values.is_list_arg(arg)
-    returns = _spell("{list}[{tf}.Tensor]" if is_list else "{tf}.Tensor", use)
+    gives = operands.gives(op, arg)
+    returns = _spell(f"{{list}}[{gives}]" if is_list else gives, use)
     return model.Arg(
         name=arg.name,
         position=index,
@@ -137,7 +150,7 @@ def _arg_spec(arg: ArgDef, takes_captures: bool) -> tuple[str, ...]:
 
 
 def _attr(op: OpDef, attr: AttrDef, members: naming.MemberNames, use: Imports) -> model.Attr:
-    kind, allowed = values.item_kind(attr), values.allowed(attr)
+    kind, allowed = values.item_kind(attr), records.allowed(op, attr)
     if allowed and kind != "type" and not any(isinstance(item, bytes) for item in allowed):
         accepts = holds = use("Literal") + literal(allowed)
     else:

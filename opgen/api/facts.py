@@ -9,6 +9,7 @@ from ..sources.releases import newest_graph_version
 from ..sources.schema import ArgDef, AttrDef, OpDef, dtype_name
 from .escape import literal
 from .records import (
+    allowed,
     also_takes,
     default,
     is_required,
@@ -31,9 +32,9 @@ def attr_facts(op: OpDef, attr: AttrDef) -> str:
         text = f"A list of {'' if least is None else f'{least} or more '}{many}"
     else:
         text = one if least is None else f"{one} of at least {least}"
-    if allowed := values.allowed(attr):
+    if limited := allowed(op, attr):
         each = "each " if values.is_list(attr) else ""
-        text += f", {each}one of {', '.join(show_value(attr, item) for item in allowed)}"
+        text += f", {each}one of {', '.join(show_value(attr, item) for item in limited)}"
     if source := values.inferred_attrs(op).get(attr.name):
         text += f". Inferred from `{source}`"
     elif may_be_inferred(op, attr):

@@ -54,6 +54,9 @@ class Op:
     attrs: tuple[Attr, ...]
     keywords: tuple[Attr, ...]  # The attrs again, in the order of the shorthands' parameters.
     result: str  # Code: the type that an eager call returns.
+    any_result: str  # Code: the same, without the variable for an input's dtype.
+    inst_base: str  # Code.
+    inst_type: str  # Code: the Inst that a call returns, with that variable if it has it.
     result_facts: str
     options: tuple[str, ...]  # Code: further keyword arguments of its `rt.Op`.
     notes: tuple[str, ...]  # Paragraphs of facts about the op.

@@ -27,6 +27,7 @@ class Record(Protocol):
     dummies: Mapping[str, str]
     takes: Mapping[str, str]
     defaults: Mapping[str, int]
+    limits: Mapping[str, str]
 
 
 @cache
@@ -70,6 +71,14 @@ def default(op: OpDef, attr: AttrDef) -> Any:
     record = _records().get(op.name)
     own = record.defaults.get(attr.name) if record else None
     return values.default(attr) if own is None else own
+
+
+def allowed(op: OpDef, attr: AttrDef) -> list[Any]:
+    """The values that the OpDef limits the attr to, or else those that the kernel does."""
+    record = _records().get(op.name)
+    if record and attr.name in record.limits and attr.type == "string":
+        return values.allowed(attr) or record.limits[attr.name].split("|")
+    return values.allowed(attr)
 
 
 def may_be_inferred(op: OpDef, attr: AttrDef) -> bool:

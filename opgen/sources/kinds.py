@@ -52,7 +52,7 @@ KINDS = {
         "tensor",
         "A constant tensor",
         "constant tensors",
-        "{rt}.TensorLike",
+        "{rt}.ConstantLike",
         "{rt}.Array",
         "[1.0]",
         lambda tensor: tensor.SerializeToString(deterministic=True),

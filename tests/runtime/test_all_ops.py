@@ -106,6 +106,8 @@ def test_node_defs_and_accessors_match_op_def_library(allops, length):
                 continue
         expected, actual = reference.node_def, inst.op.node_def
         actual.name = expected.name
+        if op.name == "SerializeIterator":  # Its default is tf.data's.
+            expected.attr["external_state_policy"].i = 2
         assert actual == expected
         for arg in op.input_arg:
             slots = flat([getattr(inst, names.accessors[arg.name])()])

@@ -113,3 +113,38 @@ def test_ops_load_on_first_use():
         print(loaded(), tfops.eager.TakeDataset and loaded())
     """
     assert run_python(code, BUILD) == "[] ['tfops._ops.take_dataset']\n"
+
+
+def test_wrap_takes_what_an_operation_makes_and_the_class_to_expect():
+    numbers = ops.range_dataset(0, 3, 1, scope=Scope())
+    first = ops.take_dataset(numbers, 1)
+    for source in (numbers.op, numbers.handle(), first.input_dataset()):
+        assert wrap(source) == wrap(source, ops.RangeDatasetInst) == numbers
+    with pytest.raises(TypeError, match="RangeDataset: expected an operation of that type"):
+        wrap(first.op, ops.RangeDatasetInst)
+    with pytest.raises(TypeError, match="an op's Inst class"):
+        wrap(first.op, ops.TakeDataset)
+    with pytest.raises(TypeError, match="a graph's tensor"):
+        wrap(tf.constant(1))
+
+
+@pytest.mark.parametrize(
+    ("name", "attr", "inputs"),
+    [
+        ("ParallelBatchDataset", "deterministic", [1, 1, False]),
+        ("SnapshotDataset", "mode", ["unused"]),
+        ("SnapshotDataset", "compression", ["unused"]),
+    ],
+)
+def test_a_string_is_limited_to_what_its_kernel_takes(name, attr, inputs):
+    builder, numbers = getattr(eager, name)(), eager.range_dataset(0, 3, 1)
+    (allowed,) = [each.allowed for each in builder._op.attrs if each.name == attr]
+    for value in allowed:
+        assert getattr(builder, attr)(value).call(Context(), numbers, *inputs).dtype == tf.variant
+    with pytest.raises(ValueError, match=attr):
+        getattr(builder, attr)("False")
+    arguments = dict(zip([a.name for a in builder._op.inputs], [numbers, *inputs], strict=True))
+    with pytest.raises(tf.errors.InvalidArgumentError):
+        getattr(tf.raw_ops, name)(
+            **arguments, output_types=[tf.int64], output_shapes=[None], **{attr: "False"}
+        )

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.IteratorHandle] = rt.Op(
     "AnonymousIterator",
     outputs=[rt.Arg("handle", "resource")],
     attrs=[
@@ -24,7 +24,7 @@ class AnonymousIteratorAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class AnonymousIteratorInst(rt.Inst):
+class AnonymousIteratorInst(rt.Inst[rt.IteratorHandle]):
     """An operation of type `AnonymousIterator` in a graph."""
 
     __slots__ = ()
@@ -32,10 +32,9 @@ class AnonymousIteratorInst(rt.Inst):
 
     @property
     def attrs(self) -> AnonymousIteratorAttrs:
-        """The operation's attrs, defaults included."""
         return AnonymousIteratorAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.IteratorHandle:
         """The output `handle`. A tensor of dtype resource."""
         return self._output(0)
 
@@ -72,7 +71,7 @@ class EagerAnonymousIterator(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext) -> rt.IteratorHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (), self._attrs, self._device)
 
@@ -93,7 +92,7 @@ def eager_anonymous_iterator(
     output_types: Sequence[rt.DTypeLike],
     output_shapes: Sequence[rt.ShapeLike],
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.IteratorHandle:
     """Runs `AnonymousIterator` eagerly. The op is stateful.
 
     Args:

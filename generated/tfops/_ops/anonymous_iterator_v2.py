@@ -19,8 +19,8 @@ class AnonymousIteratorV2Outputs(NamedTuple):
         deleter: A tensor of dtype variant.
     """
 
-    handle: tf.Tensor
-    deleter: tf.Tensor
+    handle: rt.IteratorHandle
+    deleter: rt.VariantTensor
 
 
 _OP: rt.Op[AnonymousIteratorV2Outputs] = rt.Op(
@@ -48,14 +48,13 @@ class AnonymousIteratorV2Inst(rt.Inst):
 
     @property
     def attrs(self) -> AnonymousIteratorV2Attrs:
-        """The operation's attrs, defaults included."""
         return AnonymousIteratorV2Attrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.IteratorHandle:
         """The output `handle`. A tensor of dtype resource."""
         return self._output(0)
 
-    def deleter(self) -> tf.Tensor:
+    def deleter(self) -> rt.VariantTensor:
         """The output `deleter`. A tensor of dtype variant."""
         return self._output(1)
 

@@ -19,8 +19,8 @@ class AnonymousMemoryCacheOutputs(NamedTuple):
         deleter: A tensor of dtype variant.
     """
 
-    handle: tf.Tensor
-    deleter: tf.Tensor
+    handle: rt.CacheHandle
+    deleter: rt.VariantTensor
 
 
 _OP: rt.Op[AnonymousMemoryCacheOutputs] = rt.Op(
@@ -43,14 +43,13 @@ class AnonymousMemoryCacheInst(rt.Inst):
 
     @property
     def attrs(self) -> AnonymousMemoryCacheAttrs:
-        """The operation's attrs, defaults included."""
         return AnonymousMemoryCacheAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.CacheHandle:
         """The output `handle`. A tensor of dtype resource."""
         return self._output(0)
 
-    def deleter(self) -> tf.Tensor:
+    def deleter(self) -> rt.VariantTensor:
         """The output `deleter`. A tensor of dtype variant."""
         return self._output(1)
 

@@ -19,8 +19,8 @@ class AnonymousMultiDeviceIteratorOutputs(NamedTuple):
         deleter: A tensor of dtype variant.
     """
 
-    handle: tf.Tensor
-    deleter: tf.Tensor
+    handle: rt.MultiDeviceIteratorHandle
+    deleter: rt.VariantTensor
 
 
 _OP: rt.Op[AnonymousMultiDeviceIteratorOutputs] = rt.Op(
@@ -50,14 +50,13 @@ class AnonymousMultiDeviceIteratorInst(rt.Inst):
 
     @property
     def attrs(self) -> AnonymousMultiDeviceIteratorAttrs:
-        """The operation's attrs, defaults included."""
         return AnonymousMultiDeviceIteratorAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.MultiDeviceIteratorHandle:
         """The output `handle`. A tensor of dtype resource."""
         return self._output(0)
 
-    def deleter(self) -> tf.Tensor:
+    def deleter(self) -> rt.VariantTensor:
         """The output `deleter`. A tensor of dtype variant."""
         return self._output(1)
 

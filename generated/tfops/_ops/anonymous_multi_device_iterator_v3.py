@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.MultiDeviceIteratorHandle] = rt.Op(
     "AnonymousMultiDeviceIteratorV3",
     outputs=[rt.Arg("handle", "resource")],
     attrs=[
@@ -26,7 +26,7 @@ class AnonymousMultiDeviceIteratorV3Attrs:
     output_shapes: list[tf.TensorShape]
 
 
-class AnonymousMultiDeviceIteratorV3Inst(rt.Inst):
+class AnonymousMultiDeviceIteratorV3Inst(rt.Inst[rt.MultiDeviceIteratorHandle]):
     """An operation of type `AnonymousMultiDeviceIteratorV3` in a graph."""
 
     __slots__ = ()
@@ -34,10 +34,9 @@ class AnonymousMultiDeviceIteratorV3Inst(rt.Inst):
 
     @property
     def attrs(self) -> AnonymousMultiDeviceIteratorV3Attrs:
-        """The operation's attrs, defaults included."""
         return AnonymousMultiDeviceIteratorV3Attrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.MultiDeviceIteratorHandle:
         """The output `handle`. A tensor of dtype resource."""
         return self._output(0)
 
@@ -80,7 +79,7 @@ class EagerAnonymousMultiDeviceIteratorV3(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext) -> rt.MultiDeviceIteratorHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (), self._attrs, self._device)
 
@@ -103,7 +102,7 @@ def eager_anonymous_multi_device_iterator_v3(
     output_types: Sequence[rt.DTypeLike],
     output_shapes: Sequence[rt.ShapeLike],
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.MultiDeviceIteratorHandle:
     """Runs `AnonymousMultiDeviceIteratorV3` eagerly. The op is stateful.
 
     Args:

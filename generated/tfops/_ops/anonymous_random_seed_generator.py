@@ -19,8 +19,8 @@ class AnonymousRandomSeedGeneratorOutputs(NamedTuple):
         deleter: A tensor of dtype variant.
     """
 
-    handle: tf.Tensor
-    deleter: tf.Tensor
+    handle: rt.SeedGeneratorHandle
+    deleter: rt.VariantTensor
 
 
 _OP: rt.Op[AnonymousRandomSeedGeneratorOutputs] = rt.Op(
@@ -44,14 +44,13 @@ class AnonymousRandomSeedGeneratorInst(rt.Inst):
 
     @property
     def attrs(self) -> AnonymousRandomSeedGeneratorAttrs:
-        """The operation's attrs, defaults included."""
         return AnonymousRandomSeedGeneratorAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.SeedGeneratorHandle:
         """The output `handle`. A tensor of dtype resource."""
         return self._output(0)
 
-    def deleter(self) -> tf.Tensor:
+    def deleter(self) -> rt.VariantTensor:
         """The output `deleter`. A tensor of dtype variant."""
         return self._output(1)
 
@@ -75,13 +74,13 @@ class AnonymousRandomSeedGenerator(_Setters, rt.GraphBuilder):
     __slots__ = ()
 
     def build(
-        self, seed: rt.TensorLike, seed2: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, seed: rt.Int64Like, seed2: rt.Int64Like, scope: rt.AnyScope | None = None
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, seed, seed2)
 
     def build_instance(
-        self, seed: rt.TensorLike, seed2: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, seed: rt.Int64Like, seed2: rt.Int64Like, scope: rt.AnyScope | None = None
     ) -> AnonymousRandomSeedGeneratorInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return AnonymousRandomSeedGeneratorInst(self.build(seed, seed2, scope))
@@ -93,14 +92,14 @@ class EagerAnonymousRandomSeedGenerator(_Setters, rt.EagerBuilder):
     __slots__ = ()
 
     def call(
-        self, ctx: rt.AnyContext, seed: rt.TensorLike, seed2: rt.TensorLike
+        self, ctx: rt.AnyContext, seed: rt.Int64Like, seed2: rt.Int64Like
     ) -> AnonymousRandomSeedGeneratorOutputs:
         """Runs the op."""
         return rt.call(_OP, ctx, (seed, seed2), self._attrs, self._device)
 
 
 def anonymous_random_seed_generator(
-    seed: rt.TensorLike, seed2: rt.TensorLike, *, scope: rt.AnyScope | None = None
+    seed: rt.Int64Like, seed2: rt.Int64Like, *, scope: rt.AnyScope | None = None
 ) -> AnonymousRandomSeedGeneratorInst:
     """Adds `AnonymousRandomSeedGenerator` to a graph."""
     _attrs = _OP.given()
@@ -108,7 +107,7 @@ def anonymous_random_seed_generator(
 
 
 def eager_anonymous_random_seed_generator(
-    seed: rt.TensorLike, seed2: rt.TensorLike, *, ctx: rt.AnyContext | None = None
+    seed: rt.Int64Like, seed2: rt.Int64Like, *, ctx: rt.AnyContext | None = None
 ) -> AnonymousRandomSeedGeneratorOutputs:
     """Runs `AnonymousRandomSeedGenerator` eagerly. The op is stateful.
 

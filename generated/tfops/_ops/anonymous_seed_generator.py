@@ -19,8 +19,8 @@ class AnonymousSeedGeneratorOutputs(NamedTuple):
         deleter: A tensor of dtype variant.
     """
 
-    handle: tf.Tensor
-    deleter: tf.Tensor
+    handle: rt.SeedGeneratorHandle
+    deleter: rt.VariantTensor
 
 
 _OP: rt.Op[AnonymousSeedGeneratorOutputs] = rt.Op(
@@ -44,14 +44,13 @@ class AnonymousSeedGeneratorInst(rt.Inst):
 
     @property
     def attrs(self) -> AnonymousSeedGeneratorAttrs:
-        """The operation's attrs, defaults included."""
         return AnonymousSeedGeneratorAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.SeedGeneratorHandle:
         """The output `handle`. A tensor of dtype resource."""
         return self._output(0)
 
-    def deleter(self) -> tf.Tensor:
+    def deleter(self) -> rt.VariantTensor:
         """The output `deleter`. A tensor of dtype variant."""
         return self._output(1)
 
@@ -80,9 +79,9 @@ class AnonymousSeedGenerator(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        seed: rt.TensorLike,
-        seed2: rt.TensorLike,
-        reshuffle: rt.TensorLike,
+        seed: rt.Int64Like,
+        seed2: rt.Int64Like,
+        reshuffle: rt.BoolLike,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -90,9 +89,9 @@ class AnonymousSeedGenerator(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        seed: rt.TensorLike,
-        seed2: rt.TensorLike,
-        reshuffle: rt.TensorLike,
+        seed: rt.Int64Like,
+        seed2: rt.Int64Like,
+        reshuffle: rt.BoolLike,
         scope: rt.AnyScope | None = None,
     ) -> AnonymousSeedGeneratorInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -105,20 +104,16 @@ class EagerAnonymousSeedGenerator(_Setters, rt.EagerBuilder):
     __slots__ = ()
 
     def call(
-        self,
-        ctx: rt.AnyContext,
-        seed: rt.TensorLike,
-        seed2: rt.TensorLike,
-        reshuffle: rt.TensorLike,
+        self, ctx: rt.AnyContext, seed: rt.Int64Like, seed2: rt.Int64Like, reshuffle: rt.BoolLike
     ) -> AnonymousSeedGeneratorOutputs:
         """Runs the op."""
         return rt.call(_OP, ctx, (seed, seed2, reshuffle), self._attrs, self._device)
 
 
 def anonymous_seed_generator(
-    seed: rt.TensorLike,
-    seed2: rt.TensorLike,
-    reshuffle: rt.TensorLike,
+    seed: rt.Int64Like,
+    seed2: rt.Int64Like,
+    reshuffle: rt.BoolLike,
     *,
     scope: rt.AnyScope | None = None,
 ) -> AnonymousSeedGeneratorInst:
@@ -128,9 +123,9 @@ def anonymous_seed_generator(
 
 
 def eager_anonymous_seed_generator(
-    seed: rt.TensorLike,
-    seed2: rt.TensorLike,
-    reshuffle: rt.TensorLike,
+    seed: rt.Int64Like,
+    seed2: rt.Int64Like,
+    reshuffle: rt.BoolLike,
     *,
     ctx: rt.AnyContext | None = None,
 ) -> AnonymousSeedGeneratorOutputs:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "AssertCardinalityDataset",
     inputs=[rt.Arg("input_dataset", "variant"), rt.Arg("cardinality", "int64")],
     outputs=[rt.Arg("handle", "variant")],
@@ -25,7 +25,7 @@ class AssertCardinalityDatasetAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class AssertCardinalityDatasetInst(rt.Inst):
+class AssertCardinalityDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `AssertCardinalityDataset` in a graph."""
 
     __slots__ = ()
@@ -33,10 +33,9 @@ class AssertCardinalityDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> AssertCardinalityDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return AssertCardinalityDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -69,8 +68,8 @@ class AssertCardinalityDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        cardinality: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        cardinality: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -78,8 +77,8 @@ class AssertCardinalityDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        cardinality: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        cardinality: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> AssertCardinalityDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -92,15 +91,15 @@ class EagerAssertCardinalityDataset(_Setters, rt.EagerBuilder):
     __slots__ = ()
 
     def call(
-        self, ctx: rt.AnyContext, input_dataset: rt.TensorLike, cardinality: rt.TensorLike
-    ) -> tf.Tensor:
+        self, ctx: rt.AnyContext, input_dataset: rt.DatasetLike, cardinality: rt.Int64Like
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset, cardinality), self._attrs, self._device)
 
 
 def assert_cardinality_dataset(
-    input_dataset: rt.TensorLike,
-    cardinality: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    cardinality: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -112,13 +111,13 @@ def assert_cardinality_dataset(
 
 
 def eager_assert_cardinality_dataset(
-    input_dataset: rt.TensorLike,
-    cardinality: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    cardinality: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `AssertCardinalityDataset` eagerly.
 
     Args:

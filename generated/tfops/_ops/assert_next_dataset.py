@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "AssertNextDataset",
     inputs=[rt.Arg("input_dataset", "variant"), rt.Arg("transformations", "string")],
     outputs=[rt.Arg("handle", "variant")],
@@ -25,7 +25,7 @@ class AssertNextDatasetAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class AssertNextDatasetInst(rt.Inst):
+class AssertNextDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `AssertNextDataset` in a graph."""
 
     __slots__ = ()
@@ -33,10 +33,9 @@ class AssertNextDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> AssertNextDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return AssertNextDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -69,8 +68,8 @@ class AssertNextDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        transformations: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        transformations: rt.StringLike,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -78,8 +77,8 @@ class AssertNextDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        transformations: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        transformations: rt.StringLike,
         scope: rt.AnyScope | None = None,
     ) -> AssertNextDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -92,15 +91,15 @@ class EagerAssertNextDataset(_Setters, rt.EagerBuilder):
     __slots__ = ()
 
     def call(
-        self, ctx: rt.AnyContext, input_dataset: rt.TensorLike, transformations: rt.TensorLike
-    ) -> tf.Tensor:
+        self, ctx: rt.AnyContext, input_dataset: rt.DatasetLike, transformations: rt.StringLike
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset, transformations), self._attrs, self._device)
 
 
 def assert_next_dataset(
-    input_dataset: rt.TensorLike,
-    transformations: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    transformations: rt.StringLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -112,13 +111,13 @@ def assert_next_dataset(
 
 
 def eager_assert_next_dataset(
-    input_dataset: rt.TensorLike,
-    transformations: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    transformations: rt.StringLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `AssertNextDataset` eagerly.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "AutoShardDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -33,7 +33,7 @@ class AutoShardDatasetAttrs:
     num_replicas: int
 
 
-class AutoShardDatasetInst(rt.Inst):
+class AutoShardDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `AutoShardDataset` in a graph."""
 
     __slots__ = ()
@@ -41,10 +41,9 @@ class AutoShardDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> AutoShardDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return AutoShardDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -89,9 +88,9 @@ class AutoShardDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        num_workers: rt.TensorLike,
-        index: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        num_workers: rt.Int64Like,
+        index: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -99,9 +98,9 @@ class AutoShardDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        num_workers: rt.TensorLike,
-        index: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        num_workers: rt.Int64Like,
+        index: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> AutoShardDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -116,18 +115,18 @@ class EagerAutoShardDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        num_workers: rt.TensorLike,
-        index: rt.TensorLike,
-    ) -> tf.Tensor:
+        input_dataset: rt.DatasetLike,
+        num_workers: rt.Int64Like,
+        index: rt.Int64Like,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset, num_workers, index), self._attrs, self._device)
 
 
 def auto_shard_dataset(
-    input_dataset: rt.TensorLike,
-    num_workers: rt.TensorLike,
-    index: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    num_workers: rt.Int64Like,
+    index: rt.Int64Like,
     *,
     auto_shard_policy: int | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
@@ -141,16 +140,16 @@ def auto_shard_dataset(
 
 
 def eager_auto_shard_dataset(
-    input_dataset: rt.TensorLike,
-    num_workers: rt.TensorLike,
-    index: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    num_workers: rt.Int64Like,
+    index: rt.Int64Like,
     *,
     auto_shard_policy: int | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     num_replicas: int | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `AutoShardDataset` eagerly.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "BatchDataset",
     inputs=[rt.Arg("input_dataset", "variant"), rt.Arg("batch_size", "int64")],
     outputs=[rt.Arg("handle", "variant")],
@@ -27,7 +27,7 @@ class BatchDatasetAttrs:
     metadata: str
 
 
-class BatchDatasetInst(rt.Inst):
+class BatchDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `BatchDataset` in a graph."""
 
     __slots__ = ()
@@ -35,10 +35,9 @@ class BatchDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> BatchDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return BatchDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -75,8 +74,8 @@ class BatchDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        batch_size: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        batch_size: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -84,8 +83,8 @@ class BatchDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        batch_size: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        batch_size: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> BatchDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -98,15 +97,15 @@ class EagerBatchDataset(_Setters, rt.EagerBuilder):
     __slots__ = ()
 
     def call(
-        self, ctx: rt.AnyContext, input_dataset: rt.TensorLike, batch_size: rt.TensorLike
-    ) -> tf.Tensor:
+        self, ctx: rt.AnyContext, input_dataset: rt.DatasetLike, batch_size: rt.Int64Like
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset, batch_size), self._attrs, self._device)
 
 
 def batch_dataset(
-    input_dataset: rt.TensorLike,
-    batch_size: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    batch_size: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -119,14 +118,14 @@ def batch_dataset(
 
 
 def eager_batch_dataset(
-    input_dataset: rt.TensorLike,
-    batch_size: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    batch_size: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `BatchDataset` eagerly.
 
     Args:

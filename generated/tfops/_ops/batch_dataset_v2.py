@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "BatchDatasetV2",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -33,7 +33,7 @@ class BatchDatasetV2Attrs:
     metadata: str
 
 
-class BatchDatasetV2Inst(rt.Inst):
+class BatchDatasetV2Inst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `BatchDatasetV2` in a graph."""
 
     __slots__ = ()
@@ -41,10 +41,9 @@ class BatchDatasetV2Inst(rt.Inst):
 
     @property
     def attrs(self) -> BatchDatasetV2Attrs:
-        """The operation's attrs, defaults included."""
         return BatchDatasetV2Attrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -89,9 +88,9 @@ class BatchDatasetV2(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        batch_size: rt.TensorLike,
-        drop_remainder: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        batch_size: rt.Int64Like,
+        drop_remainder: rt.BoolLike,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -99,9 +98,9 @@ class BatchDatasetV2(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        batch_size: rt.TensorLike,
-        drop_remainder: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        batch_size: rt.Int64Like,
+        drop_remainder: rt.BoolLike,
         scope: rt.AnyScope | None = None,
     ) -> BatchDatasetV2Inst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -116,10 +115,10 @@ class EagerBatchDatasetV2(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        batch_size: rt.TensorLike,
-        drop_remainder: rt.TensorLike,
-    ) -> tf.Tensor:
+        input_dataset: rt.DatasetLike,
+        batch_size: rt.Int64Like,
+        drop_remainder: rt.BoolLike,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP, ctx, (input_dataset, batch_size, drop_remainder), self._attrs, self._device
@@ -127,9 +126,9 @@ class EagerBatchDatasetV2(_Setters, rt.EagerBuilder):
 
 
 def batch_dataset_v2(
-    input_dataset: rt.TensorLike,
-    batch_size: rt.TensorLike,
-    drop_remainder: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    batch_size: rt.Int64Like,
+    drop_remainder: rt.BoolLike,
     *,
     parallel_copy: bool | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
@@ -143,16 +142,16 @@ def batch_dataset_v2(
 
 
 def eager_batch_dataset_v2(
-    input_dataset: rt.TensorLike,
-    batch_size: rt.TensorLike,
-    drop_remainder: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    batch_size: rt.Int64Like,
+    drop_remainder: rt.BoolLike,
     *,
     parallel_copy: bool | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `BatchDatasetV2` eagerly.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "CacheDataset",
     inputs=[rt.Arg("input_dataset", "variant"), rt.Arg("filename", "string")],
     outputs=[rt.Arg("handle", "variant")],
@@ -27,7 +27,7 @@ class CacheDatasetAttrs:
     metadata: str
 
 
-class CacheDatasetInst(rt.Inst):
+class CacheDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `CacheDataset` in a graph."""
 
     __slots__ = ()
@@ -35,10 +35,9 @@ class CacheDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> CacheDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return CacheDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -75,8 +74,8 @@ class CacheDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        filename: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        filename: rt.StringLike,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -84,8 +83,8 @@ class CacheDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        filename: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        filename: rt.StringLike,
         scope: rt.AnyScope | None = None,
     ) -> CacheDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -98,15 +97,15 @@ class EagerCacheDataset(_Setters, rt.EagerBuilder):
     __slots__ = ()
 
     def call(
-        self, ctx: rt.AnyContext, input_dataset: rt.TensorLike, filename: rt.TensorLike
-    ) -> tf.Tensor:
+        self, ctx: rt.AnyContext, input_dataset: rt.DatasetLike, filename: rt.StringLike
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset, filename), self._attrs, self._device)
 
 
 def cache_dataset(
-    input_dataset: rt.TensorLike,
-    filename: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    filename: rt.StringLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -119,14 +118,14 @@ def cache_dataset(
 
 
 def eager_cache_dataset(
-    input_dataset: rt.TensorLike,
-    filename: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    filename: rt.StringLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `CacheDataset` eagerly.
 
     Args:

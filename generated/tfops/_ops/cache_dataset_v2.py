@@ -5,10 +5,12 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "CacheDatasetV2",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -31,7 +33,7 @@ class CacheDatasetV2Attrs:
     metadata: str
 
 
-class CacheDatasetV2Inst(rt.Inst):
+class CacheDatasetV2Inst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `CacheDatasetV2` in a graph."""
 
     __slots__ = ()
@@ -39,10 +41,9 @@ class CacheDatasetV2Inst(rt.Inst):
 
     @property
     def attrs(self) -> CacheDatasetV2Attrs:
-        """The operation's attrs, defaults included."""
         return CacheDatasetV2Attrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -83,9 +84,9 @@ class CacheDatasetV2(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        filename: rt.TensorLike,
-        cache: rt.TensorLike = None,
+        input_dataset: rt.DatasetLike,
+        filename: rt.StringLike,
+        cache: rt.Handle[Literal["cache"]] | None = None,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -93,9 +94,9 @@ class CacheDatasetV2(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        filename: rt.TensorLike,
-        cache: rt.TensorLike = None,
+        input_dataset: rt.DatasetLike,
+        filename: rt.StringLike,
+        cache: rt.Handle[Literal["cache"]] | None = None,
         scope: rt.AnyScope | None = None,
     ) -> CacheDatasetV2Inst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -110,18 +111,18 @@ class EagerCacheDatasetV2(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        filename: rt.TensorLike,
-        cache: rt.TensorLike = None,
-    ) -> tf.Tensor:
+        input_dataset: rt.DatasetLike,
+        filename: rt.StringLike,
+        cache: rt.Handle[Literal["cache"]] | None = None,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset, filename, cache), self._attrs, self._device)
 
 
 def cache_dataset_v2(
-    input_dataset: rt.TensorLike,
-    filename: rt.TensorLike,
-    cache: rt.TensorLike = None,
+    input_dataset: rt.DatasetLike,
+    filename: rt.StringLike,
+    cache: rt.Handle[Literal["cache"]] | None = None,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -134,15 +135,15 @@ def cache_dataset_v2(
 
 
 def eager_cache_dataset_v2(
-    input_dataset: rt.TensorLike,
-    filename: rt.TensorLike,
-    cache: rt.TensorLike = None,
+    input_dataset: rt.DatasetLike,
+    filename: rt.StringLike,
+    cache: rt.Handle[Literal["cache"]] | None = None,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `CacheDatasetV2` eagerly. The op is stateful.
 
     Args:

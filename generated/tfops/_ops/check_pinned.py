@@ -29,7 +29,6 @@ class CheckPinnedInst(rt.Inst):
 
     @property
     def attrs(self) -> CheckPinnedAttrs:
-        """The operation's attrs, defaults included."""
         return CheckPinnedAttrs(*self._attr_values())
 
     def output(self) -> tf.Tensor:

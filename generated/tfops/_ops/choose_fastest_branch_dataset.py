@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ChooseFastestBranchDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -38,7 +38,7 @@ class ChooseFastestBranchDatasetAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class ChooseFastestBranchDatasetInst(rt.Inst):
+class ChooseFastestBranchDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ChooseFastestBranchDataset` in a graph."""
 
     __slots__ = ()
@@ -46,10 +46,9 @@ class ChooseFastestBranchDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ChooseFastestBranchDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ChooseFastestBranchDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -106,9 +105,9 @@ class ChooseFastestBranchDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        ratio_numerator: rt.TensorLike,
-        ratio_denominator: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        ratio_numerator: rt.Int64Like,
+        ratio_denominator: rt.Int64Like,
         other_arguments: Sequence[rt.TensorLike] = (),
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
@@ -119,9 +118,9 @@ class ChooseFastestBranchDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        ratio_numerator: rt.TensorLike,
-        ratio_denominator: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        ratio_numerator: rt.Int64Like,
+        ratio_denominator: rt.Int64Like,
         other_arguments: Sequence[rt.TensorLike] = (),
         scope: rt.AnyScope | None = None,
     ) -> ChooseFastestBranchDatasetInst:
@@ -139,11 +138,11 @@ class EagerChooseFastestBranchDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        ratio_numerator: rt.TensorLike,
-        ratio_denominator: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        ratio_numerator: rt.Int64Like,
+        ratio_denominator: rt.Int64Like,
         other_arguments: Sequence[rt.TensorLike] = (),
-    ) -> tf.Tensor:
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -155,9 +154,9 @@ class EagerChooseFastestBranchDataset(_Setters, rt.EagerBuilder):
 
 
 def choose_fastest_branch_dataset(
-    input_dataset: rt.TensorLike,
-    ratio_numerator: rt.TensorLike,
-    ratio_denominator: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    ratio_numerator: rt.Int64Like,
+    ratio_denominator: rt.Int64Like,
     other_arguments: Sequence[rt.TensorLike] = (),
     *,
     num_elements_per_branch: int,
@@ -189,9 +188,9 @@ def choose_fastest_branch_dataset(
 
 
 def eager_choose_fastest_branch_dataset(
-    input_dataset: rt.TensorLike,
-    ratio_numerator: rt.TensorLike,
-    ratio_denominator: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    ratio_numerator: rt.Int64Like,
+    ratio_denominator: rt.Int64Like,
     other_arguments: Sequence[rt.TensorLike] = (),
     *,
     num_elements_per_branch: int,
@@ -201,7 +200,7 @@ def eager_choose_fastest_branch_dataset(
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ChooseFastestBranchDataset` eagerly.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ChooseFastestDataset",
     inputs=[rt.Arg("input_datasets", "variant", number_attr="N")],
     outputs=[rt.Arg("handle", "variant")],
@@ -29,7 +29,7 @@ class ChooseFastestDatasetAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class ChooseFastestDatasetInst(rt.Inst):
+class ChooseFastestDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ChooseFastestDataset` in a graph."""
 
     __slots__ = ()
@@ -37,10 +37,9 @@ class ChooseFastestDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ChooseFastestDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ChooseFastestDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -76,13 +75,13 @@ class ChooseFastestDataset(_Setters, rt.GraphBuilder):
     __slots__ = ()
 
     def build(
-        self, input_datasets: Sequence[rt.TensorLike], scope: rt.AnyScope | None = None
+        self, input_datasets: Sequence[rt.DatasetLike], scope: rt.AnyScope | None = None
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, input_datasets)
 
     def build_instance(
-        self, input_datasets: Sequence[rt.TensorLike], scope: rt.AnyScope | None = None
+        self, input_datasets: Sequence[rt.DatasetLike], scope: rt.AnyScope | None = None
     ) -> ChooseFastestDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return ChooseFastestDatasetInst(self.build(input_datasets, scope))
@@ -93,13 +92,15 @@ class EagerChooseFastestDataset(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, input_datasets: Sequence[rt.TensorLike]) -> tf.Tensor:
+    def call(
+        self, ctx: rt.AnyContext, input_datasets: Sequence[rt.DatasetLike]
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_datasets,), self._attrs, self._device)
 
 
 def choose_fastest_dataset(
-    input_datasets: Sequence[rt.TensorLike],
+    input_datasets: Sequence[rt.DatasetLike],
     *,
     num_experiments: int,
     N: int | None = None,
@@ -113,14 +114,14 @@ def choose_fastest_dataset(
 
 
 def eager_choose_fastest_dataset(
-    input_datasets: Sequence[rt.TensorLike],
+    input_datasets: Sequence[rt.DatasetLike],
     *,
     num_experiments: int,
     N: int | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ChooseFastestDataset` eagerly.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.VariantTensor] = rt.Op(
     "CompressElement",
     inputs=[rt.Arg("components", type_list_attr="input_types")],
     outputs=[rt.Arg("compressed", "variant")],
@@ -21,7 +21,7 @@ class CompressElementAttrs:
     input_types: list[tf.DType]
 
 
-class CompressElementInst(rt.Inst):
+class CompressElementInst(rt.Inst[rt.VariantTensor]):
     """An operation of type `CompressElement` in a graph."""
 
     __slots__ = ()
@@ -29,10 +29,9 @@ class CompressElementInst(rt.Inst):
 
     @property
     def attrs(self) -> CompressElementAttrs:
-        """The operation's attrs, defaults included."""
         return CompressElementAttrs(*self._attr_values())
 
-    def compressed(self) -> tf.Tensor:
+    def compressed(self) -> rt.VariantTensor:
         """The output `compressed`. A tensor of dtype variant."""
         return self._output(0)
 
@@ -71,7 +70,7 @@ class EagerCompressElement(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, components: rt.Components) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, components: rt.Components) -> rt.VariantTensor:
         """Runs the op."""
         return rt.call(_OP, ctx, (components,), self._attrs, self._device)
 
@@ -92,7 +91,7 @@ def eager_compress_element(
     *,
     input_types: Sequence[rt.DTypeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.VariantTensor:
     """Runs `CompressElement` eagerly.
 
     Args:

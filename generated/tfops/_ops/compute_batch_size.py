@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.Int64Tensor] = rt.Op(
     "ComputeBatchSize",
     inputs=[rt.Arg("input_dataset", "variant")],
     outputs=[rt.Arg("batch_size", "int64")],
@@ -20,7 +20,7 @@ class ComputeBatchSizeAttrs:
     """The op has no attrs."""
 
 
-class ComputeBatchSizeInst(rt.Inst):
+class ComputeBatchSizeInst(rt.Inst[rt.Int64Tensor]):
     """An operation of type `ComputeBatchSize` in a graph."""
 
     __slots__ = ()
@@ -28,10 +28,9 @@ class ComputeBatchSizeInst(rt.Inst):
 
     @property
     def attrs(self) -> ComputeBatchSizeAttrs:
-        """The operation's attrs, defaults included."""
         return ComputeBatchSizeAttrs(*self._attr_values())
 
-    def batch_size(self) -> tf.Tensor:
+    def batch_size(self) -> rt.Int64Tensor:
         """The output `batch_size`. A tensor of dtype int64."""
         return self._output(0)
 
@@ -50,12 +49,14 @@ class ComputeBatchSize(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, input_dataset: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(
+        self, input_dataset: rt.DatasetLike, scope: rt.AnyScope | None = None
+    ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, input_dataset)
 
     def build_instance(
-        self, input_dataset: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, input_dataset: rt.DatasetLike, scope: rt.AnyScope | None = None
     ) -> ComputeBatchSizeInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return ComputeBatchSizeInst(self.build(input_dataset, scope))
@@ -66,13 +67,13 @@ class EagerComputeBatchSize(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, input_dataset: rt.TensorLike) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, input_dataset: rt.DatasetLike) -> rt.Int64Tensor:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset,), self._attrs, self._device)
 
 
 def compute_batch_size(
-    input_dataset: rt.TensorLike, *, scope: rt.AnyScope | None = None
+    input_dataset: rt.DatasetLike, *, scope: rt.AnyScope | None = None
 ) -> ComputeBatchSizeInst:
     """Adds `ComputeBatchSize` to a graph. See `eager.compute_batch_size`."""
     _attrs = _OP.given()
@@ -80,8 +81,8 @@ def compute_batch_size(
 
 
 def eager_compute_batch_size(
-    input_dataset: rt.TensorLike, *, ctx: rt.AnyContext | None = None
-) -> tf.Tensor:
+    input_dataset: rt.DatasetLike, *, ctx: rt.AnyContext | None = None
+) -> rt.Int64Tensor:
     """Runs `ComputeBatchSize` eagerly.
 
     Args:

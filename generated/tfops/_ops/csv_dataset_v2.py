@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "CSVDatasetV2",
     inputs=[
         rt.Arg("filenames", "string"),
@@ -38,7 +38,7 @@ class CSVDatasetV2Attrs:
     output_shapes: list[tf.TensorShape]
 
 
-class CSVDatasetV2Inst(rt.Inst):
+class CSVDatasetV2Inst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `CSVDatasetV2` in a graph."""
 
     __slots__ = ()
@@ -46,10 +46,9 @@ class CSVDatasetV2Inst(rt.Inst):
 
     @property
     def attrs(self) -> CSVDatasetV2Attrs:
-        """The operation's attrs, defaults included."""
         return CSVDatasetV2Attrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -114,16 +113,16 @@ class CSVDatasetV2(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        filenames: rt.TensorLike,
-        compression_type: rt.TensorLike,
-        buffer_size: rt.TensorLike,
-        header: rt.TensorLike,
-        field_delim: rt.TensorLike,
-        use_quote_delim: rt.TensorLike,
-        na_value: rt.TensorLike,
-        select_cols: rt.TensorLike,
+        filenames: rt.StringLike,
+        compression_type: rt.StringLike,
+        buffer_size: rt.Int64Like,
+        header: rt.BoolLike,
+        field_delim: rt.StringLike,
+        use_quote_delim: rt.BoolLike,
+        na_value: rt.StringLike,
+        select_cols: rt.Int64Like,
         record_defaults: Sequence[rt.TensorLike],
-        exclude_cols: rt.TensorLike,
+        exclude_cols: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -143,16 +142,16 @@ class CSVDatasetV2(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        filenames: rt.TensorLike,
-        compression_type: rt.TensorLike,
-        buffer_size: rt.TensorLike,
-        header: rt.TensorLike,
-        field_delim: rt.TensorLike,
-        use_quote_delim: rt.TensorLike,
-        na_value: rt.TensorLike,
-        select_cols: rt.TensorLike,
+        filenames: rt.StringLike,
+        compression_type: rt.StringLike,
+        buffer_size: rt.Int64Like,
+        header: rt.BoolLike,
+        field_delim: rt.StringLike,
+        use_quote_delim: rt.BoolLike,
+        na_value: rt.StringLike,
+        select_cols: rt.Int64Like,
         record_defaults: Sequence[rt.TensorLike],
-        exclude_cols: rt.TensorLike,
+        exclude_cols: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> CSVDatasetV2Inst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -181,17 +180,17 @@ class EagerCSVDatasetV2(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        filenames: rt.TensorLike,
-        compression_type: rt.TensorLike,
-        buffer_size: rt.TensorLike,
-        header: rt.TensorLike,
-        field_delim: rt.TensorLike,
-        use_quote_delim: rt.TensorLike,
-        na_value: rt.TensorLike,
-        select_cols: rt.TensorLike,
+        filenames: rt.StringLike,
+        compression_type: rt.StringLike,
+        buffer_size: rt.Int64Like,
+        header: rt.BoolLike,
+        field_delim: rt.StringLike,
+        use_quote_delim: rt.BoolLike,
+        na_value: rt.StringLike,
+        select_cols: rt.Int64Like,
         record_defaults: Sequence[rt.TensorLike],
-        exclude_cols: rt.TensorLike,
-    ) -> tf.Tensor:
+        exclude_cols: rt.Int64Like,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -214,16 +213,16 @@ class EagerCSVDatasetV2(_Setters, rt.EagerBuilder):
 
 
 def csv_dataset_v2(
-    filenames: rt.TensorLike,
-    compression_type: rt.TensorLike,
-    buffer_size: rt.TensorLike,
-    header: rt.TensorLike,
-    field_delim: rt.TensorLike,
-    use_quote_delim: rt.TensorLike,
-    na_value: rt.TensorLike,
-    select_cols: rt.TensorLike,
+    filenames: rt.StringLike,
+    compression_type: rt.StringLike,
+    buffer_size: rt.Int64Like,
+    header: rt.BoolLike,
+    field_delim: rt.StringLike,
+    use_quote_delim: rt.BoolLike,
+    na_value: rt.StringLike,
+    select_cols: rt.Int64Like,
     record_defaults: Sequence[rt.TensorLike],
-    exclude_cols: rt.TensorLike,
+    exclude_cols: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -249,21 +248,21 @@ def csv_dataset_v2(
 
 
 def eager_csv_dataset_v2(
-    filenames: rt.TensorLike,
-    compression_type: rt.TensorLike,
-    buffer_size: rt.TensorLike,
-    header: rt.TensorLike,
-    field_delim: rt.TensorLike,
-    use_quote_delim: rt.TensorLike,
-    na_value: rt.TensorLike,
-    select_cols: rt.TensorLike,
+    filenames: rt.StringLike,
+    compression_type: rt.StringLike,
+    buffer_size: rt.Int64Like,
+    header: rt.BoolLike,
+    field_delim: rt.StringLike,
+    use_quote_delim: rt.BoolLike,
+    na_value: rt.StringLike,
+    select_cols: rt.Int64Like,
     record_defaults: Sequence[rt.TensorLike],
-    exclude_cols: rt.TensorLike,
+    exclude_cols: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `CSVDatasetV2` eagerly. The op is stateful.
 
     Args:

@@ -5,10 +5,12 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "DataServiceDataset",
     inputs=[
         rt.Arg("dataset_id", "int64"),
@@ -25,7 +27,12 @@ _OP: rt.Op[tf.Tensor] = rt.Op(
         rt.Attr("output_types", "list(type)", minimum=1),
         rt.Attr("output_shapes", "list(shape)", minimum=1),
         rt.Attr("data_transfer_protocol", "string", default=""),
-        rt.Attr("target_workers", "string", default="AUTO"),
+        rt.Attr(
+            "target_workers",
+            "string",
+            default="AUTO",
+            allowed=["AUTO", "ANY", "LOCAL", "auto", "any", "local", ""],
+        ),
         rt.Attr("cross_trainer_cache_options", "string", default=""),
     ],
 )
@@ -37,11 +44,11 @@ class DataServiceDatasetAttrs:
     output_types: list[tf.DType]
     output_shapes: list[tf.TensorShape]
     data_transfer_protocol: str
-    target_workers: str
+    target_workers: Literal["AUTO", "ANY", "LOCAL", "auto", "any", "local", ""]
     cross_trainer_cache_options: str
 
 
-class DataServiceDatasetInst(rt.Inst):
+class DataServiceDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `DataServiceDataset` in a graph."""
 
     __slots__ = ()
@@ -49,10 +56,9 @@ class DataServiceDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> DataServiceDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return DataServiceDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -105,8 +111,10 @@ class _Setters(rt.Builder):
         """Sets `data_transfer_protocol`. A string. Default: ""."""
         return self._with("data_transfer_protocol", value)
 
-    def target_workers(self, value: str | bytes) -> Self:
-        """Sets `target_workers`. A string. Default: "AUTO"."""
+    def target_workers(
+        self, value: Literal["AUTO", "ANY", "LOCAL", "auto", "any", "local", ""]
+    ) -> Self:
+        """Sets `target_workers`."""
         return self._with("target_workers", value)
 
     def cross_trainer_cache_options(self, value: str | bytes) -> Self:
@@ -121,13 +129,13 @@ class DataServiceDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        dataset_id: rt.TensorLike,
-        processing_mode: rt.TensorLike,
-        address: rt.TensorLike,
-        protocol: rt.TensorLike,
-        job_name: rt.TensorLike,
-        max_outstanding_requests: rt.TensorLike,
-        iteration_counter: rt.TensorLike = None,
+        dataset_id: rt.Int64Like,
+        processing_mode: rt.StringLike,
+        address: rt.StringLike,
+        protocol: rt.StringLike,
+        job_name: rt.StringLike,
+        max_outstanding_requests: rt.Int64Like,
+        iteration_counter: rt.Handle[Literal["iteration_counter"]] | None = None,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -144,13 +152,13 @@ class DataServiceDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        dataset_id: rt.TensorLike,
-        processing_mode: rt.TensorLike,
-        address: rt.TensorLike,
-        protocol: rt.TensorLike,
-        job_name: rt.TensorLike,
-        max_outstanding_requests: rt.TensorLike,
-        iteration_counter: rt.TensorLike = None,
+        dataset_id: rt.Int64Like,
+        processing_mode: rt.StringLike,
+        address: rt.StringLike,
+        protocol: rt.StringLike,
+        job_name: rt.StringLike,
+        max_outstanding_requests: rt.Int64Like,
+        iteration_counter: rt.Handle[Literal["iteration_counter"]] | None = None,
         scope: rt.AnyScope | None = None,
     ) -> DataServiceDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -176,14 +184,14 @@ class EagerDataServiceDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        dataset_id: rt.TensorLike,
-        processing_mode: rt.TensorLike,
-        address: rt.TensorLike,
-        protocol: rt.TensorLike,
-        job_name: rt.TensorLike,
-        max_outstanding_requests: rt.TensorLike,
-        iteration_counter: rt.TensorLike = None,
-    ) -> tf.Tensor:
+        dataset_id: rt.Int64Like,
+        processing_mode: rt.StringLike,
+        address: rt.StringLike,
+        protocol: rt.StringLike,
+        job_name: rt.StringLike,
+        max_outstanding_requests: rt.Int64Like,
+        iteration_counter: rt.Handle[Literal["iteration_counter"]] | None = None,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -203,19 +211,19 @@ class EagerDataServiceDataset(_Setters, rt.EagerBuilder):
 
 
 def data_service_dataset(
-    dataset_id: rt.TensorLike,
-    processing_mode: rt.TensorLike,
-    address: rt.TensorLike,
-    protocol: rt.TensorLike,
-    job_name: rt.TensorLike,
-    max_outstanding_requests: rt.TensorLike,
-    iteration_counter: rt.TensorLike = None,
+    dataset_id: rt.Int64Like,
+    processing_mode: rt.StringLike,
+    address: rt.StringLike,
+    protocol: rt.StringLike,
+    job_name: rt.StringLike,
+    max_outstanding_requests: rt.Int64Like,
+    iteration_counter: rt.Handle[Literal["iteration_counter"]] | None = None,
     *,
     task_refresh_interval_hint_ms: int | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     data_transfer_protocol: str | bytes | None = None,
-    target_workers: str | bytes | None = None,
+    target_workers: Literal["AUTO", "ANY", "LOCAL", "auto", "any", "local", ""] | None = None,
     cross_trainer_cache_options: str | bytes | None = None,
     scope: rt.AnyScope | None = None,
 ) -> DataServiceDatasetInst:
@@ -243,22 +251,22 @@ def data_service_dataset(
 
 
 def eager_data_service_dataset(
-    dataset_id: rt.TensorLike,
-    processing_mode: rt.TensorLike,
-    address: rt.TensorLike,
-    protocol: rt.TensorLike,
-    job_name: rt.TensorLike,
-    max_outstanding_requests: rt.TensorLike,
-    iteration_counter: rt.TensorLike = None,
+    dataset_id: rt.Int64Like,
+    processing_mode: rt.StringLike,
+    address: rt.StringLike,
+    protocol: rt.StringLike,
+    job_name: rt.StringLike,
+    max_outstanding_requests: rt.Int64Like,
+    iteration_counter: rt.Handle[Literal["iteration_counter"]] | None = None,
     *,
     task_refresh_interval_hint_ms: int | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     data_transfer_protocol: str | bytes | None = None,
-    target_workers: str | bytes | None = None,
+    target_workers: Literal["AUTO", "ANY", "LOCAL", "auto", "any", "local", ""] | None = None,
     cross_trainer_cache_options: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `DataServiceDataset` eagerly. The op is stateful.
 
     Args:
@@ -273,7 +281,8 @@ def eager_data_service_dataset(
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
         data_transfer_protocol: A string. Default: "".
-        target_workers: A string. Default: "AUTO".
+        target_workers: A string, one of "AUTO", "ANY", "LOCAL", "auto", "any", "local", "".
+            Default: "AUTO".
         cross_trainer_cache_options: A string. Default: "".
     """
     _attrs = _OP.given(

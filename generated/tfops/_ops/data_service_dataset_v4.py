@@ -5,10 +5,12 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "DataServiceDatasetV4",
     inputs=[
         rt.Arg("dataset_id", "string"),
@@ -27,7 +29,12 @@ _OP: rt.Op[tf.Tensor] = rt.Op(
         rt.Attr("output_types", "list(type)", minimum=1),
         rt.Attr("output_shapes", "list(shape)", minimum=1),
         rt.Attr("data_transfer_protocol", "string", default=""),
-        rt.Attr("target_workers", "string", default="AUTO"),
+        rt.Attr(
+            "target_workers",
+            "string",
+            default="AUTO",
+            allowed=["AUTO", "ANY", "LOCAL", "auto", "any", "local", ""],
+        ),
         rt.Attr("uncompress", "bool", default=False),
         rt.Attr("uncompress_fn", "func"),
         rt.Attr("cross_trainer_cache_options", "string", default=""),
@@ -41,13 +48,13 @@ class DataServiceDatasetV4Attrs:
     output_types: list[tf.DType]
     output_shapes: list[tf.TensorShape]
     data_transfer_protocol: str
-    target_workers: str
+    target_workers: Literal["AUTO", "ANY", "LOCAL", "auto", "any", "local", ""]
     uncompress: bool
     uncompress_fn: str
     cross_trainer_cache_options: str
 
 
-class DataServiceDatasetV4Inst(rt.Inst):
+class DataServiceDatasetV4Inst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `DataServiceDatasetV4` in a graph."""
 
     __slots__ = ()
@@ -55,10 +62,9 @@ class DataServiceDatasetV4Inst(rt.Inst):
 
     @property
     def attrs(self) -> DataServiceDatasetV4Attrs:
-        """The operation's attrs, defaults included."""
         return DataServiceDatasetV4Attrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -119,8 +125,10 @@ class _Setters(rt.Builder):
         """Sets `data_transfer_protocol`. A string. Default: ""."""
         return self._with("data_transfer_protocol", value)
 
-    def target_workers(self, value: str | bytes) -> Self:
-        """Sets `target_workers`. A string. Default: "AUTO"."""
+    def target_workers(
+        self, value: Literal["AUTO", "ANY", "LOCAL", "auto", "any", "local", ""]
+    ) -> Self:
+        """Sets `target_workers`."""
         return self._with("target_workers", value)
 
     def uncompress(self, value: bool) -> Self:
@@ -143,15 +151,15 @@ class DataServiceDatasetV4(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        dataset_id: rt.TensorLike,
-        processing_mode: rt.TensorLike,
-        address: rt.TensorLike,
-        protocol: rt.TensorLike,
-        job_name: rt.TensorLike,
-        consumer_index: rt.TensorLike,
-        num_consumers: rt.TensorLike,
-        max_outstanding_requests: rt.TensorLike,
-        iteration_counter: rt.TensorLike = None,
+        dataset_id: rt.StringLike,
+        processing_mode: rt.StringLike,
+        address: rt.StringLike,
+        protocol: rt.StringLike,
+        job_name: rt.StringLike,
+        consumer_index: rt.Int64Like,
+        num_consumers: rt.Int64Like,
+        max_outstanding_requests: rt.Int64Like,
+        iteration_counter: rt.Handle[Literal["iteration_counter"]] | None = None,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -170,15 +178,15 @@ class DataServiceDatasetV4(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        dataset_id: rt.TensorLike,
-        processing_mode: rt.TensorLike,
-        address: rt.TensorLike,
-        protocol: rt.TensorLike,
-        job_name: rt.TensorLike,
-        consumer_index: rt.TensorLike,
-        num_consumers: rt.TensorLike,
-        max_outstanding_requests: rt.TensorLike,
-        iteration_counter: rt.TensorLike = None,
+        dataset_id: rt.StringLike,
+        processing_mode: rt.StringLike,
+        address: rt.StringLike,
+        protocol: rt.StringLike,
+        job_name: rt.StringLike,
+        consumer_index: rt.Int64Like,
+        num_consumers: rt.Int64Like,
+        max_outstanding_requests: rt.Int64Like,
+        iteration_counter: rt.Handle[Literal["iteration_counter"]] | None = None,
         scope: rt.AnyScope | None = None,
     ) -> DataServiceDatasetV4Inst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -206,16 +214,16 @@ class EagerDataServiceDatasetV4(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        dataset_id: rt.TensorLike,
-        processing_mode: rt.TensorLike,
-        address: rt.TensorLike,
-        protocol: rt.TensorLike,
-        job_name: rt.TensorLike,
-        consumer_index: rt.TensorLike,
-        num_consumers: rt.TensorLike,
-        max_outstanding_requests: rt.TensorLike,
-        iteration_counter: rt.TensorLike = None,
-    ) -> tf.Tensor:
+        dataset_id: rt.StringLike,
+        processing_mode: rt.StringLike,
+        address: rt.StringLike,
+        protocol: rt.StringLike,
+        job_name: rt.StringLike,
+        consumer_index: rt.Int64Like,
+        num_consumers: rt.Int64Like,
+        max_outstanding_requests: rt.Int64Like,
+        iteration_counter: rt.Handle[Literal["iteration_counter"]] | None = None,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -237,22 +245,22 @@ class EagerDataServiceDatasetV4(_Setters, rt.EagerBuilder):
 
 
 def data_service_dataset_v4(
-    dataset_id: rt.TensorLike,
-    processing_mode: rt.TensorLike,
-    address: rt.TensorLike,
-    protocol: rt.TensorLike,
-    job_name: rt.TensorLike,
-    consumer_index: rt.TensorLike,
-    num_consumers: rt.TensorLike,
-    max_outstanding_requests: rt.TensorLike,
-    iteration_counter: rt.TensorLike = None,
+    dataset_id: rt.StringLike,
+    processing_mode: rt.StringLike,
+    address: rt.StringLike,
+    protocol: rt.StringLike,
+    job_name: rt.StringLike,
+    consumer_index: rt.Int64Like,
+    num_consumers: rt.Int64Like,
+    max_outstanding_requests: rt.Int64Like,
+    iteration_counter: rt.Handle[Literal["iteration_counter"]] | None = None,
     *,
     uncompress_fn: rt.FunctionLike,
     task_refresh_interval_hint_ms: int | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     data_transfer_protocol: str | bytes | None = None,
-    target_workers: str | bytes | None = None,
+    target_workers: Literal["AUTO", "ANY", "LOCAL", "auto", "any", "local", ""] | None = None,
     uncompress: bool | None = None,
     cross_trainer_cache_options: str | bytes | None = None,
     scope: rt.AnyScope | None = None,
@@ -285,26 +293,26 @@ def data_service_dataset_v4(
 
 
 def eager_data_service_dataset_v4(
-    dataset_id: rt.TensorLike,
-    processing_mode: rt.TensorLike,
-    address: rt.TensorLike,
-    protocol: rt.TensorLike,
-    job_name: rt.TensorLike,
-    consumer_index: rt.TensorLike,
-    num_consumers: rt.TensorLike,
-    max_outstanding_requests: rt.TensorLike,
-    iteration_counter: rt.TensorLike = None,
+    dataset_id: rt.StringLike,
+    processing_mode: rt.StringLike,
+    address: rt.StringLike,
+    protocol: rt.StringLike,
+    job_name: rt.StringLike,
+    consumer_index: rt.Int64Like,
+    num_consumers: rt.Int64Like,
+    max_outstanding_requests: rt.Int64Like,
+    iteration_counter: rt.Handle[Literal["iteration_counter"]] | None = None,
     *,
     uncompress_fn: rt.FunctionLike,
     task_refresh_interval_hint_ms: int | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     data_transfer_protocol: str | bytes | None = None,
-    target_workers: str | bytes | None = None,
+    target_workers: Literal["AUTO", "ANY", "LOCAL", "auto", "any", "local", ""] | None = None,
     uncompress: bool | None = None,
     cross_trainer_cache_options: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `DataServiceDatasetV4` eagerly. The op is stateful.
 
     Args:
@@ -322,7 +330,8 @@ def eager_data_service_dataset_v4(
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
         data_transfer_protocol: A string. Default: "".
-        target_workers: A string. Default: "AUTO".
+        target_workers: A string, one of "AUTO", "ANY", "LOCAL", "auto", "any", "local", "".
+            Default: "AUTO".
         uncompress: A bool. Default: False.
         cross_trainer_cache_options: A string. Default: "".
     """

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.Int64Tensor] = rt.Op(
     "DatasetCardinality",
     inputs=[rt.Arg("input_dataset", "variant")],
     outputs=[rt.Arg("cardinality", "int64")],
@@ -21,7 +21,7 @@ class DatasetCardinalityAttrs:
     cardinality_options: str
 
 
-class DatasetCardinalityInst(rt.Inst):
+class DatasetCardinalityInst(rt.Inst[rt.Int64Tensor]):
     """An operation of type `DatasetCardinality` in a graph."""
 
     __slots__ = ()
@@ -29,10 +29,9 @@ class DatasetCardinalityInst(rt.Inst):
 
     @property
     def attrs(self) -> DatasetCardinalityAttrs:
-        """The operation's attrs, defaults included."""
         return DatasetCardinalityAttrs(*self._attr_values())
 
-    def cardinality(self) -> tf.Tensor:
+    def cardinality(self) -> rt.Int64Tensor:
         """The output `cardinality`. A tensor of dtype int64."""
         return self._output(0)
 
@@ -55,12 +54,14 @@ class DatasetCardinality(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, input_dataset: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(
+        self, input_dataset: rt.DatasetLike, scope: rt.AnyScope | None = None
+    ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, input_dataset)
 
     def build_instance(
-        self, input_dataset: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, input_dataset: rt.DatasetLike, scope: rt.AnyScope | None = None
     ) -> DatasetCardinalityInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return DatasetCardinalityInst(self.build(input_dataset, scope))
@@ -71,13 +72,13 @@ class EagerDatasetCardinality(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, input_dataset: rt.TensorLike) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, input_dataset: rt.DatasetLike) -> rt.Int64Tensor:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset,), self._attrs, self._device)
 
 
 def dataset_cardinality(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     *,
     cardinality_options: str | bytes | None = None,
     scope: rt.AnyScope | None = None,
@@ -88,11 +89,11 @@ def dataset_cardinality(
 
 
 def eager_dataset_cardinality(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     *,
     cardinality_options: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.Int64Tensor:
     """Runs `DatasetCardinality` eagerly.
 
     Args:

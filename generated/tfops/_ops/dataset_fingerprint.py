@@ -5,10 +5,12 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from .. import _runtime as rt
 from .._runtime import dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.Typed[Literal["uint64"]]] = rt.Op(
     "DatasetFingerprint",
     inputs=[rt.Arg("input_dataset", "variant")],
     outputs=[rt.Arg("fingerprint", "uint64")],
@@ -20,7 +22,7 @@ class DatasetFingerprintAttrs:
     """The op has no attrs."""
 
 
-class DatasetFingerprintInst(rt.Inst):
+class DatasetFingerprintInst(rt.Inst[rt.Typed[Literal["uint64"]]]):
     """An operation of type `DatasetFingerprint` in a graph."""
 
     __slots__ = ()
@@ -28,10 +30,9 @@ class DatasetFingerprintInst(rt.Inst):
 
     @property
     def attrs(self) -> DatasetFingerprintAttrs:
-        """The operation's attrs, defaults included."""
         return DatasetFingerprintAttrs(*self._attr_values())
 
-    def fingerprint(self) -> tf.Tensor:
+    def fingerprint(self) -> rt.Typed[Literal["uint64"]]:
         """The output `fingerprint`. A tensor of dtype uint64."""
         return self._output(0)
 
@@ -50,12 +51,14 @@ class DatasetFingerprint(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, input_dataset: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(
+        self, input_dataset: rt.DatasetLike, scope: rt.AnyScope | None = None
+    ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, input_dataset)
 
     def build_instance(
-        self, input_dataset: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, input_dataset: rt.DatasetLike, scope: rt.AnyScope | None = None
     ) -> DatasetFingerprintInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return DatasetFingerprintInst(self.build(input_dataset, scope))
@@ -66,13 +69,15 @@ class EagerDatasetFingerprint(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, input_dataset: rt.TensorLike) -> tf.Tensor:
+    def call(
+        self, ctx: rt.AnyContext, input_dataset: rt.DatasetLike
+    ) -> rt.Typed[Literal["uint64"]]:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset,), self._attrs, self._device)
 
 
 def dataset_fingerprint(
-    input_dataset: rt.TensorLike, *, scope: rt.AnyScope | None = None
+    input_dataset: rt.DatasetLike, *, scope: rt.AnyScope | None = None
 ) -> DatasetFingerprintInst:
     """Adds `DatasetFingerprint` to a graph. See `eager.dataset_fingerprint`."""
     _attrs = _OP.given()
@@ -80,8 +85,8 @@ def dataset_fingerprint(
 
 
 def eager_dataset_fingerprint(
-    input_dataset: rt.TensorLike, *, ctx: rt.AnyContext | None = None
-) -> tf.Tensor:
+    input_dataset: rt.DatasetLike, *, ctx: rt.AnyContext | None = None
+) -> rt.Typed[Literal["uint64"]]:
     """Runs `DatasetFingerprint` eagerly.
 
     Args:

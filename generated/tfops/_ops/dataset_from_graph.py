@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "DatasetFromGraph",
     inputs=[rt.Arg("graph_def", "string")],
     outputs=[rt.Arg("handle", "variant")],
@@ -20,7 +20,7 @@ class DatasetFromGraphAttrs:
     """The op has no attrs."""
 
 
-class DatasetFromGraphInst(rt.Inst):
+class DatasetFromGraphInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `DatasetFromGraph` in a graph."""
 
     __slots__ = ()
@@ -28,10 +28,9 @@ class DatasetFromGraphInst(rt.Inst):
 
     @property
     def attrs(self) -> DatasetFromGraphAttrs:
-        """The operation's attrs, defaults included."""
         return DatasetFromGraphAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -50,12 +49,12 @@ class DatasetFromGraph(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, graph_def: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(self, graph_def: rt.StringLike, scope: rt.AnyScope | None = None) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, graph_def)
 
     def build_instance(
-        self, graph_def: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, graph_def: rt.StringLike, scope: rt.AnyScope | None = None
     ) -> DatasetFromGraphInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return DatasetFromGraphInst(self.build(graph_def, scope))
@@ -66,13 +65,13 @@ class EagerDatasetFromGraph(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, graph_def: rt.TensorLike) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, graph_def: rt.StringLike) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (graph_def,), self._attrs, self._device)
 
 
 def dataset_from_graph(
-    graph_def: rt.TensorLike, *, scope: rt.AnyScope | None = None
+    graph_def: rt.StringLike, *, scope: rt.AnyScope | None = None
 ) -> DatasetFromGraphInst:
     """Adds `DatasetFromGraph` to a graph. See `eager.dataset_from_graph`."""
     _attrs = _OP.given()
@@ -80,8 +79,8 @@ def dataset_from_graph(
 
 
 def eager_dataset_from_graph(
-    graph_def: rt.TensorLike, *, ctx: rt.AnyContext | None = None
-) -> tf.Tensor:
+    graph_def: rt.StringLike, *, ctx: rt.AnyContext | None = None
+) -> rt.DatasetHandle:
     """Runs `DatasetFromGraph` eagerly.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.StringTensor] = rt.Op(
     "DatasetToGraph",
     inputs=[rt.Arg("input_dataset", "variant")],
     outputs=[rt.Arg("graph", "string")],
@@ -27,7 +27,7 @@ class DatasetToGraphAttrs:
     strip_device_assignment: bool
 
 
-class DatasetToGraphInst(rt.Inst):
+class DatasetToGraphInst(rt.Inst[rt.StringTensor]):
     """An operation of type `DatasetToGraph` in a graph."""
 
     __slots__ = ()
@@ -35,10 +35,9 @@ class DatasetToGraphInst(rt.Inst):
 
     @property
     def attrs(self) -> DatasetToGraphAttrs:
-        """The operation's attrs, defaults included."""
         return DatasetToGraphAttrs(*self._attr_values())
 
-    def graph(self) -> tf.Tensor:
+    def graph(self) -> rt.StringTensor:
         """The output `graph`. A tensor of dtype string."""
         return self._output(0)
 
@@ -69,12 +68,14 @@ class DatasetToGraph(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, input_dataset: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(
+        self, input_dataset: rt.DatasetLike, scope: rt.AnyScope | None = None
+    ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, input_dataset)
 
     def build_instance(
-        self, input_dataset: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, input_dataset: rt.DatasetLike, scope: rt.AnyScope | None = None
     ) -> DatasetToGraphInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return DatasetToGraphInst(self.build(input_dataset, scope))
@@ -85,13 +86,13 @@ class EagerDatasetToGraph(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, input_dataset: rt.TensorLike) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, input_dataset: rt.DatasetLike) -> rt.StringTensor:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset,), self._attrs, self._device)
 
 
 def dataset_to_graph(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     *,
     stateful_whitelist: rt.ListOf[str | bytes] | None = None,
     allow_stateful: bool | None = None,
@@ -104,13 +105,13 @@ def dataset_to_graph(
 
 
 def eager_dataset_to_graph(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     *,
     stateful_whitelist: rt.ListOf[str | bytes] | None = None,
     allow_stateful: bool | None = None,
     strip_device_assignment: bool | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.StringTensor:
     """Runs `DatasetToGraph` eagerly.
 
     Args:

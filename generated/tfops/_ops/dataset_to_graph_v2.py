@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.StringTensor] = rt.Op(
     "DatasetToGraphV2",
     inputs=[rt.Arg("input_dataset", "variant")],
     outputs=[rt.Arg("graph", "string")],
@@ -25,7 +25,7 @@ class DatasetToGraphV2Attrs:
     strip_device_assignment: bool
 
 
-class DatasetToGraphV2Inst(rt.Inst):
+class DatasetToGraphV2Inst(rt.Inst[rt.StringTensor]):
     """An operation of type `DatasetToGraphV2` in a graph."""
 
     __slots__ = ()
@@ -33,10 +33,9 @@ class DatasetToGraphV2Inst(rt.Inst):
 
     @property
     def attrs(self) -> DatasetToGraphV2Attrs:
-        """The operation's attrs, defaults included."""
         return DatasetToGraphV2Attrs(*self._attr_values())
 
-    def graph(self) -> tf.Tensor:
+    def graph(self) -> rt.StringTensor:
         """The output `graph`. A tensor of dtype string."""
         return self._output(0)
 
@@ -63,12 +62,14 @@ class DatasetToGraphV2(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, input_dataset: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(
+        self, input_dataset: rt.DatasetLike, scope: rt.AnyScope | None = None
+    ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, input_dataset)
 
     def build_instance(
-        self, input_dataset: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, input_dataset: rt.DatasetLike, scope: rt.AnyScope | None = None
     ) -> DatasetToGraphV2Inst:
         """Adds the op to a graph, and returns a typed view of it."""
         return DatasetToGraphV2Inst(self.build(input_dataset, scope))
@@ -79,13 +80,13 @@ class EagerDatasetToGraphV2(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, input_dataset: rt.TensorLike) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, input_dataset: rt.DatasetLike) -> rt.StringTensor:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset,), self._attrs, self._device)
 
 
 def dataset_to_graph_v2(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     *,
     external_state_policy: int | None = None,
     strip_device_assignment: bool | None = None,
@@ -97,12 +98,12 @@ def dataset_to_graph_v2(
 
 
 def eager_dataset_to_graph_v2(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     *,
     external_state_policy: int | None = None,
     strip_device_assignment: bool | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.StringTensor:
     """Runs `DatasetToGraphV2` eagerly.
 
     Args:

@@ -35,7 +35,6 @@ class DatasetToSingleElementInst(rt.Inst):
 
     @property
     def attrs(self) -> DatasetToSingleElementAttrs:
-        """The operation's attrs, defaults included."""
         return DatasetToSingleElementAttrs(*self._attr_values())
 
     def components(self) -> list[tf.Tensor]:
@@ -69,12 +68,12 @@ class DatasetToSingleElement(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, dataset: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(self, dataset: rt.DatasetLike, scope: rt.AnyScope | None = None) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, dataset)
 
     def build_instance(
-        self, dataset: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, dataset: rt.DatasetLike, scope: rt.AnyScope | None = None
     ) -> DatasetToSingleElementInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return DatasetToSingleElementInst(self.build(dataset, scope))
@@ -85,13 +84,13 @@ class EagerDatasetToSingleElement(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, dataset: rt.TensorLike) -> list[tf.Tensor]:
+    def call(self, ctx: rt.AnyContext, dataset: rt.DatasetLike) -> list[tf.Tensor]:
         """Runs the op."""
         return rt.call(_OP, ctx, (dataset,), self._attrs, self._device)
 
 
 def dataset_to_single_element(
-    dataset: rt.TensorLike,
+    dataset: rt.DatasetLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -104,7 +103,7 @@ def dataset_to_single_element(
 
 
 def eager_dataset_to_single_element(
-    dataset: rt.TensorLike,
+    dataset: rt.DatasetLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,

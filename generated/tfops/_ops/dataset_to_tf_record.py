@@ -31,7 +31,6 @@ class DatasetToTFRecordInst(rt.Inst):
 
     @property
     def attrs(self) -> DatasetToTFRecordAttrs:
-        """The operation's attrs, defaults included."""
         return DatasetToTFRecordAttrs(*self._attr_values())
 
     def input_dataset(self) -> rt.Input:
@@ -59,9 +58,9 @@ class DatasetToTFRecord(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        filename: rt.TensorLike,
-        compression_type: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        filename: rt.StringLike,
+        compression_type: rt.StringLike,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -69,9 +68,9 @@ class DatasetToTFRecord(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        filename: rt.TensorLike,
-        compression_type: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        filename: rt.StringLike,
+        compression_type: rt.StringLike,
         scope: rt.AnyScope | None = None,
     ) -> DatasetToTFRecordInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -86,9 +85,9 @@ class EagerDatasetToTFRecord(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        filename: rt.TensorLike,
-        compression_type: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        filename: rt.StringLike,
+        compression_type: rt.StringLike,
     ) -> None:
         """Runs the op."""
         return rt.call(
@@ -97,9 +96,9 @@ class EagerDatasetToTFRecord(_Setters, rt.EagerBuilder):
 
 
 def dataset_to_tf_record(
-    input_dataset: rt.TensorLike,
-    filename: rt.TensorLike,
-    compression_type: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    filename: rt.StringLike,
+    compression_type: rt.StringLike,
     *,
     scope: rt.AnyScope | None = None,
 ) -> DatasetToTFRecordInst:
@@ -109,9 +108,9 @@ def dataset_to_tf_record(
 
 
 def eager_dataset_to_tf_record(
-    input_dataset: rt.TensorLike,
-    filename: rt.TensorLike,
-    compression_type: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    filename: rt.StringLike,
+    compression_type: rt.StringLike,
     *,
     ctx: rt.AnyContext | None = None,
 ) -> None:

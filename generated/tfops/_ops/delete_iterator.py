@@ -27,7 +27,6 @@ class DeleteIteratorInst(rt.Inst):
 
     @property
     def attrs(self) -> DeleteIteratorAttrs:
-        """The operation's attrs, defaults included."""
         return DeleteIteratorAttrs(*self._attr_values())
 
     def handle(self) -> rt.Input:
@@ -50,13 +49,13 @@ class DeleteIterator(_Setters, rt.GraphBuilder):
     __slots__ = ()
 
     def build(
-        self, handle: rt.TensorLike, deleter: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, handle: rt.IteratorLike, deleter: rt.VariantLike, scope: rt.AnyScope | None = None
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, handle, deleter)
 
     def build_instance(
-        self, handle: rt.TensorLike, deleter: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, handle: rt.IteratorLike, deleter: rt.VariantLike, scope: rt.AnyScope | None = None
     ) -> DeleteIteratorInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return DeleteIteratorInst(self.build(handle, deleter, scope))
@@ -67,13 +66,13 @@ class EagerDeleteIterator(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, handle: rt.TensorLike, deleter: rt.TensorLike) -> None:
+    def call(self, ctx: rt.AnyContext, handle: rt.IteratorLike, deleter: rt.VariantLike) -> None:
         """Runs the op."""
         return rt.call(_OP, ctx, (handle, deleter), self._attrs, self._device)
 
 
 def delete_iterator(
-    handle: rt.TensorLike, deleter: rt.TensorLike, *, scope: rt.AnyScope | None = None
+    handle: rt.IteratorLike, deleter: rt.VariantLike, *, scope: rt.AnyScope | None = None
 ) -> DeleteIteratorInst:
     """Adds `DeleteIterator` to a graph. See `eager.delete_iterator`."""
     _attrs = _OP.given()
@@ -81,7 +80,7 @@ def delete_iterator(
 
 
 def eager_delete_iterator(
-    handle: rt.TensorLike, deleter: rt.TensorLike, *, ctx: rt.AnyContext | None = None
+    handle: rt.IteratorLike, deleter: rt.VariantLike, *, ctx: rt.AnyContext | None = None
 ) -> None:
     """Runs `DeleteIterator` eagerly. The op is stateful.
 

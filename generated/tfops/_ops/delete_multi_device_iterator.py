@@ -5,6 +5,8 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
@@ -32,7 +34,6 @@ class DeleteMultiDeviceIteratorInst(rt.Inst):
 
     @property
     def attrs(self) -> DeleteMultiDeviceIteratorAttrs:
-        """The operation's attrs, defaults included."""
         return DeleteMultiDeviceIteratorAttrs(*self._attr_values())
 
     def multi_device_iterator(self) -> rt.Input:
@@ -64,9 +65,9 @@ class DeleteMultiDeviceIterator(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        multi_device_iterator: rt.TensorLike,
-        iterators: Sequence[rt.TensorLike],
-        deleter: rt.TensorLike,
+        multi_device_iterator: rt.Handle[Literal["multi_device_iterator"]],
+        iterators: Sequence[rt.IteratorLike],
+        deleter: rt.VariantLike,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -74,9 +75,9 @@ class DeleteMultiDeviceIterator(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        multi_device_iterator: rt.TensorLike,
-        iterators: Sequence[rt.TensorLike],
-        deleter: rt.TensorLike,
+        multi_device_iterator: rt.Handle[Literal["multi_device_iterator"]],
+        iterators: Sequence[rt.IteratorLike],
+        deleter: rt.VariantLike,
         scope: rt.AnyScope | None = None,
     ) -> DeleteMultiDeviceIteratorInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -93,9 +94,9 @@ class EagerDeleteMultiDeviceIterator(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        multi_device_iterator: rt.TensorLike,
-        iterators: Sequence[rt.TensorLike],
-        deleter: rt.TensorLike,
+        multi_device_iterator: rt.Handle[Literal["multi_device_iterator"]],
+        iterators: Sequence[rt.IteratorLike],
+        deleter: rt.VariantLike,
     ) -> None:
         """Runs the op."""
         return rt.call(
@@ -104,9 +105,9 @@ class EagerDeleteMultiDeviceIterator(_Setters, rt.EagerBuilder):
 
 
 def delete_multi_device_iterator(
-    multi_device_iterator: rt.TensorLike,
-    iterators: Sequence[rt.TensorLike],
-    deleter: rt.TensorLike,
+    multi_device_iterator: rt.Handle[Literal["multi_device_iterator"]],
+    iterators: Sequence[rt.IteratorLike],
+    deleter: rt.VariantLike,
     *,
     N: int | None = None,
     scope: rt.AnyScope | None = None,
@@ -119,9 +120,9 @@ def delete_multi_device_iterator(
 
 
 def eager_delete_multi_device_iterator(
-    multi_device_iterator: rt.TensorLike,
-    iterators: Sequence[rt.TensorLike],
-    deleter: rt.TensorLike,
+    multi_device_iterator: rt.Handle[Literal["multi_device_iterator"]],
+    iterators: Sequence[rt.IteratorLike],
+    deleter: rt.VariantLike,
     *,
     N: int | None = None,
     ctx: rt.AnyContext | None = None,

@@ -5,6 +5,8 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from .. import _runtime as rt
 from .._runtime import dataclass, tf
 
@@ -27,7 +29,6 @@ class DeleteSeedGeneratorInst(rt.Inst):
 
     @property
     def attrs(self) -> DeleteSeedGeneratorAttrs:
-        """The operation's attrs, defaults included."""
         return DeleteSeedGeneratorAttrs(*self._attr_values())
 
     def handle(self) -> rt.Input:
@@ -50,13 +51,19 @@ class DeleteSeedGenerator(_Setters, rt.GraphBuilder):
     __slots__ = ()
 
     def build(
-        self, handle: rt.TensorLike, deleter: rt.TensorLike, scope: rt.AnyScope | None = None
+        self,
+        handle: rt.Handle[Literal["seed_generator"]],
+        deleter: rt.VariantLike,
+        scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, handle, deleter)
 
     def build_instance(
-        self, handle: rt.TensorLike, deleter: rt.TensorLike, scope: rt.AnyScope | None = None
+        self,
+        handle: rt.Handle[Literal["seed_generator"]],
+        deleter: rt.VariantLike,
+        scope: rt.AnyScope | None = None,
     ) -> DeleteSeedGeneratorInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return DeleteSeedGeneratorInst(self.build(handle, deleter, scope))
@@ -67,13 +74,21 @@ class EagerDeleteSeedGenerator(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, handle: rt.TensorLike, deleter: rt.TensorLike) -> None:
+    def call(
+        self,
+        ctx: rt.AnyContext,
+        handle: rt.Handle[Literal["seed_generator"]],
+        deleter: rt.VariantLike,
+    ) -> None:
         """Runs the op."""
         return rt.call(_OP, ctx, (handle, deleter), self._attrs, self._device)
 
 
 def delete_seed_generator(
-    handle: rt.TensorLike, deleter: rt.TensorLike, *, scope: rt.AnyScope | None = None
+    handle: rt.Handle[Literal["seed_generator"]],
+    deleter: rt.VariantLike,
+    *,
+    scope: rt.AnyScope | None = None,
 ) -> DeleteSeedGeneratorInst:
     """Adds `DeleteSeedGenerator` to a graph. See `eager.delete_seed_generator`."""
     _attrs = _OP.given()
@@ -81,7 +96,10 @@ def delete_seed_generator(
 
 
 def eager_delete_seed_generator(
-    handle: rt.TensorLike, deleter: rt.TensorLike, *, ctx: rt.AnyContext | None = None
+    handle: rt.Handle[Literal["seed_generator"]],
+    deleter: rt.VariantLike,
+    *,
+    ctx: rt.AnyContext | None = None,
 ) -> None:
     """Runs `DeleteSeedGenerator` eagerly. The op is stateful.
 

@@ -27,7 +27,6 @@ class DeserializeIteratorInst(rt.Inst):
 
     @property
     def attrs(self) -> DeserializeIteratorAttrs:
-        """The operation's attrs, defaults included."""
         return DeserializeIteratorAttrs(*self._attr_values())
 
     def resource_handle(self) -> rt.Input:
@@ -51,8 +50,8 @@ class DeserializeIterator(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        resource_handle: rt.TensorLike,
-        serialized: rt.TensorLike,
+        resource_handle: rt.IteratorLike,
+        serialized: rt.VariantLike,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -60,8 +59,8 @@ class DeserializeIterator(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        resource_handle: rt.TensorLike,
-        serialized: rt.TensorLike,
+        resource_handle: rt.IteratorLike,
+        serialized: rt.VariantLike,
         scope: rt.AnyScope | None = None,
     ) -> DeserializeIteratorInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -74,14 +73,17 @@ class EagerDeserializeIterator(_Setters, rt.EagerBuilder):
     __slots__ = ()
 
     def call(
-        self, ctx: rt.AnyContext, resource_handle: rt.TensorLike, serialized: rt.TensorLike
+        self, ctx: rt.AnyContext, resource_handle: rt.IteratorLike, serialized: rt.VariantLike
     ) -> None:
         """Runs the op."""
         return rt.call(_OP, ctx, (resource_handle, serialized), self._attrs, self._device)
 
 
 def deserialize_iterator(
-    resource_handle: rt.TensorLike, serialized: rt.TensorLike, *, scope: rt.AnyScope | None = None
+    resource_handle: rt.IteratorLike,
+    serialized: rt.VariantLike,
+    *,
+    scope: rt.AnyScope | None = None,
 ) -> DeserializeIteratorInst:
     """Adds `DeserializeIterator` to a graph. See `eager.deserialize_iterator`."""
     _attrs = _OP.given()
@@ -89,7 +91,10 @@ def deserialize_iterator(
 
 
 def eager_deserialize_iterator(
-    resource_handle: rt.TensorLike, serialized: rt.TensorLike, *, ctx: rt.AnyContext | None = None
+    resource_handle: rt.IteratorLike,
+    serialized: rt.VariantLike,
+    *,
+    ctx: rt.AnyContext | None = None,
 ) -> None:
     """Runs `DeserializeIterator` eagerly. The op is stateful.
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "DirectedInterleaveDataset",
     inputs=[
         rt.Arg("selector_input_dataset", "variant"),
@@ -32,7 +32,7 @@ class DirectedInterleaveDatasetAttrs:
     stop_on_empty_dataset: bool
 
 
-class DirectedInterleaveDatasetInst(rt.Inst):
+class DirectedInterleaveDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `DirectedInterleaveDataset` in a graph."""
 
     __slots__ = ()
@@ -40,10 +40,9 @@ class DirectedInterleaveDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> DirectedInterleaveDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return DirectedInterleaveDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -84,8 +83,8 @@ class DirectedInterleaveDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        selector_input_dataset: rt.TensorLike,
-        data_input_datasets: Sequence[rt.TensorLike],
+        selector_input_dataset: rt.DatasetLike,
+        data_input_datasets: Sequence[rt.DatasetLike],
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -93,8 +92,8 @@ class DirectedInterleaveDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        selector_input_dataset: rt.TensorLike,
-        data_input_datasets: Sequence[rt.TensorLike],
+        selector_input_dataset: rt.DatasetLike,
+        data_input_datasets: Sequence[rt.DatasetLike],
         scope: rt.AnyScope | None = None,
     ) -> DirectedInterleaveDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -111,9 +110,9 @@ class EagerDirectedInterleaveDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        selector_input_dataset: rt.TensorLike,
-        data_input_datasets: Sequence[rt.TensorLike],
-    ) -> tf.Tensor:
+        selector_input_dataset: rt.DatasetLike,
+        data_input_datasets: Sequence[rt.DatasetLike],
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP, ctx, (selector_input_dataset, data_input_datasets), self._attrs, self._device
@@ -121,8 +120,8 @@ class EagerDirectedInterleaveDataset(_Setters, rt.EagerBuilder):
 
 
 def directed_interleave_dataset(
-    selector_input_dataset: rt.TensorLike,
-    data_input_datasets: Sequence[rt.TensorLike],
+    selector_input_dataset: rt.DatasetLike,
+    data_input_datasets: Sequence[rt.DatasetLike],
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -138,15 +137,15 @@ def directed_interleave_dataset(
 
 
 def eager_directed_interleave_dataset(
-    selector_input_dataset: rt.TensorLike,
-    data_input_datasets: Sequence[rt.TensorLike],
+    selector_input_dataset: rt.DatasetLike,
+    data_input_datasets: Sequence[rt.DatasetLike],
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     N: int | None = None,
     stop_on_empty_dataset: bool | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `DirectedInterleaveDataset` eagerly.
 
     Args:

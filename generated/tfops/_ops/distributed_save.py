@@ -32,7 +32,6 @@ class DistributedSaveInst(rt.Inst):
 
     @property
     def attrs(self) -> DistributedSaveAttrs:
-        """The operation's attrs, defaults included."""
         return DistributedSaveAttrs(*self._attr_values())
 
     def dataset(self) -> rt.Input:
@@ -64,9 +63,9 @@ class DistributedSave(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        dataset: rt.TensorLike,
-        directory: rt.TensorLike,
-        address: rt.TensorLike,
+        dataset: rt.DatasetLike,
+        directory: rt.StringLike,
+        address: rt.StringLike,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -74,9 +73,9 @@ class DistributedSave(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        dataset: rt.TensorLike,
-        directory: rt.TensorLike,
-        address: rt.TensorLike,
+        dataset: rt.DatasetLike,
+        directory: rt.StringLike,
+        address: rt.StringLike,
         scope: rt.AnyScope | None = None,
     ) -> DistributedSaveInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -91,18 +90,18 @@ class EagerDistributedSave(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        dataset: rt.TensorLike,
-        directory: rt.TensorLike,
-        address: rt.TensorLike,
+        dataset: rt.DatasetLike,
+        directory: rt.StringLike,
+        address: rt.StringLike,
     ) -> None:
         """Runs the op."""
         return rt.call(_OP, ctx, (dataset, directory, address), self._attrs, self._device)
 
 
 def distributed_save(
-    dataset: rt.TensorLike,
-    directory: rt.TensorLike,
-    address: rt.TensorLike,
+    dataset: rt.DatasetLike,
+    directory: rt.StringLike,
+    address: rt.StringLike,
     *,
     metadata: str | bytes | None = None,
     scope: rt.AnyScope | None = None,
@@ -113,9 +112,9 @@ def distributed_save(
 
 
 def eager_distributed_save(
-    dataset: rt.TensorLike,
-    directory: rt.TensorLike,
-    address: rt.TensorLike,
+    dataset: rt.DatasetLike,
+    directory: rt.StringLike,
+    address: rt.StringLike,
     *,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.IterationCounterHandle] = rt.Op(
     "DummyIterationCounter",
     outputs=[rt.Arg("handle", "resource")],
 )
@@ -19,7 +19,7 @@ class DummyIterationCounterAttrs:
     """The op has no attrs."""
 
 
-class DummyIterationCounterInst(rt.Inst):
+class DummyIterationCounterInst(rt.Inst[rt.IterationCounterHandle]):
     """An operation of type `DummyIterationCounter` in a graph."""
 
     __slots__ = ()
@@ -27,10 +27,9 @@ class DummyIterationCounterInst(rt.Inst):
 
     @property
     def attrs(self) -> DummyIterationCounterAttrs:
-        """The operation's attrs, defaults included."""
         return DummyIterationCounterAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.IterationCounterHandle:
         """The output `handle`. A tensor of dtype resource."""
         return self._output(0)
 
@@ -59,7 +58,7 @@ class EagerDummyIterationCounter(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext) -> rt.IterationCounterHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (), self._attrs, self._device)
 
@@ -70,7 +69,7 @@ def dummy_iteration_counter(*, scope: rt.AnyScope | None = None) -> DummyIterati
     return rt.add(DummyIterationCounterInst, scope, _attrs)
 
 
-def eager_dummy_iteration_counter(*, ctx: rt.AnyContext | None = None) -> tf.Tensor:
+def eager_dummy_iteration_counter(*, ctx: rt.AnyContext | None = None) -> rt.IterationCounterHandle:
     """Runs `DummyIterationCounter` eagerly. The op is stateful."""
     _attrs = _OP.given()
     return rt.call(_OP, ctx, (), _attrs)

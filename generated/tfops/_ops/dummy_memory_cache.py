@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.CacheHandle] = rt.Op(
     "DummyMemoryCache",
     outputs=[rt.Arg("handle", "resource")],
 )
@@ -19,7 +19,7 @@ class DummyMemoryCacheAttrs:
     """The op has no attrs."""
 
 
-class DummyMemoryCacheInst(rt.Inst):
+class DummyMemoryCacheInst(rt.Inst[rt.CacheHandle]):
     """An operation of type `DummyMemoryCache` in a graph."""
 
     __slots__ = ()
@@ -27,10 +27,9 @@ class DummyMemoryCacheInst(rt.Inst):
 
     @property
     def attrs(self) -> DummyMemoryCacheAttrs:
-        """The operation's attrs, defaults included."""
         return DummyMemoryCacheAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.CacheHandle:
         """The output `handle`. A tensor of dtype resource."""
         return self._output(0)
 
@@ -59,7 +58,7 @@ class EagerDummyMemoryCache(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext) -> rt.CacheHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (), self._attrs, self._device)
 
@@ -70,7 +69,7 @@ def dummy_memory_cache(*, scope: rt.AnyScope | None = None) -> DummyMemoryCacheI
     return rt.add(DummyMemoryCacheInst, scope, _attrs)
 
 
-def eager_dummy_memory_cache(*, ctx: rt.AnyContext | None = None) -> tf.Tensor:
+def eager_dummy_memory_cache(*, ctx: rt.AnyContext | None = None) -> rt.CacheHandle:
     """Runs `DummyMemoryCache` eagerly. The op is stateful."""
     _attrs = _OP.given()
     return rt.call(_OP, ctx, (), _attrs)

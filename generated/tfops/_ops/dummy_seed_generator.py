@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.SeedGeneratorHandle] = rt.Op(
     "DummySeedGenerator",
     outputs=[rt.Arg("handle", "resource")],
 )
@@ -19,7 +19,7 @@ class DummySeedGeneratorAttrs:
     """The op has no attrs."""
 
 
-class DummySeedGeneratorInst(rt.Inst):
+class DummySeedGeneratorInst(rt.Inst[rt.SeedGeneratorHandle]):
     """An operation of type `DummySeedGenerator` in a graph."""
 
     __slots__ = ()
@@ -27,10 +27,9 @@ class DummySeedGeneratorInst(rt.Inst):
 
     @property
     def attrs(self) -> DummySeedGeneratorAttrs:
-        """The operation's attrs, defaults included."""
         return DummySeedGeneratorAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.SeedGeneratorHandle:
         """The output `handle`. A tensor of dtype resource."""
         return self._output(0)
 
@@ -59,7 +58,7 @@ class EagerDummySeedGenerator(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext) -> rt.SeedGeneratorHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (), self._attrs, self._device)
 
@@ -70,7 +69,7 @@ def dummy_seed_generator(*, scope: rt.AnyScope | None = None) -> DummySeedGenera
     return rt.add(DummySeedGeneratorInst, scope, _attrs)
 
 
-def eager_dummy_seed_generator(*, ctx: rt.AnyContext | None = None) -> tf.Tensor:
+def eager_dummy_seed_generator(*, ctx: rt.AnyContext | None = None) -> rt.SeedGeneratorHandle:
     """Runs `DummySeedGenerator` eagerly. The op is stateful."""
     _attrs = _OP.given()
     return rt.call(_OP, ctx, (), _attrs)

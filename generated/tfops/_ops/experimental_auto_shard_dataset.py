@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ExperimentalAutoShardDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -31,7 +31,7 @@ class ExperimentalAutoShardDatasetAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class ExperimentalAutoShardDatasetInst(rt.Inst):
+class ExperimentalAutoShardDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ExperimentalAutoShardDataset` in a graph."""
 
     __slots__ = ()
@@ -39,10 +39,9 @@ class ExperimentalAutoShardDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ExperimentalAutoShardDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ExperimentalAutoShardDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -83,9 +82,9 @@ class ExperimentalAutoShardDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        num_workers: rt.TensorLike,
-        index: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        num_workers: rt.Int64Like,
+        index: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -93,9 +92,9 @@ class ExperimentalAutoShardDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        num_workers: rt.TensorLike,
-        index: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        num_workers: rt.Int64Like,
+        index: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> ExperimentalAutoShardDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -112,18 +111,18 @@ class EagerExperimentalAutoShardDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        num_workers: rt.TensorLike,
-        index: rt.TensorLike,
-    ) -> tf.Tensor:
+        input_dataset: rt.DatasetLike,
+        num_workers: rt.Int64Like,
+        index: rt.Int64Like,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset, num_workers, index), self._attrs, self._device)
 
 
 def experimental_auto_shard_dataset(
-    input_dataset: rt.TensorLike,
-    num_workers: rt.TensorLike,
-    index: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    num_workers: rt.Int64Like,
+    index: rt.Int64Like,
     *,
     auto_shard_policy: int | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
@@ -138,15 +137,15 @@ def experimental_auto_shard_dataset(
 
 
 def eager_experimental_auto_shard_dataset(
-    input_dataset: rt.TensorLike,
-    num_workers: rt.TensorLike,
-    index: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    num_workers: rt.Int64Like,
+    index: rt.Int64Like,
     *,
     auto_shard_policy: int | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ExperimentalAutoShardDataset` eagerly.
 
     Args:

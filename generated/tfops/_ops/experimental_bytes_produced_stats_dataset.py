@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ExperimentalBytesProducedStatsDataset",
     inputs=[rt.Arg("input_dataset", "variant"), rt.Arg("tag", "string")],
     outputs=[rt.Arg("handle", "variant")],
@@ -25,7 +25,7 @@ class ExperimentalBytesProducedStatsDatasetAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class ExperimentalBytesProducedStatsDatasetInst(rt.Inst):
+class ExperimentalBytesProducedStatsDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ExperimentalBytesProducedStatsDataset` in a graph."""
 
     __slots__ = ()
@@ -33,10 +33,9 @@ class ExperimentalBytesProducedStatsDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ExperimentalBytesProducedStatsDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ExperimentalBytesProducedStatsDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -68,13 +67,13 @@ class ExperimentalBytesProducedStatsDataset(_Setters, rt.GraphBuilder):
     __slots__ = ()
 
     def build(
-        self, input_dataset: rt.TensorLike, tag: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, input_dataset: rt.DatasetLike, tag: rt.StringLike, scope: rt.AnyScope | None = None
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, input_dataset, tag)
 
     def build_instance(
-        self, input_dataset: rt.TensorLike, tag: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, input_dataset: rt.DatasetLike, tag: rt.StringLike, scope: rt.AnyScope | None = None
     ) -> ExperimentalBytesProducedStatsDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return ExperimentalBytesProducedStatsDatasetInst(self.build(input_dataset, tag, scope))
@@ -86,15 +85,15 @@ class EagerExperimentalBytesProducedStatsDataset(_Setters, rt.EagerBuilder):
     __slots__ = ()
 
     def call(
-        self, ctx: rt.AnyContext, input_dataset: rt.TensorLike, tag: rt.TensorLike
-    ) -> tf.Tensor:
+        self, ctx: rt.AnyContext, input_dataset: rt.DatasetLike, tag: rt.StringLike
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset, tag), self._attrs, self._device)
 
 
 def experimental_bytes_produced_stats_dataset(
-    input_dataset: rt.TensorLike,
-    tag: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    tag: rt.StringLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -106,13 +105,13 @@ def experimental_bytes_produced_stats_dataset(
 
 
 def eager_experimental_bytes_produced_stats_dataset(
-    input_dataset: rt.TensorLike,
-    tag: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    tag: rt.StringLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ExperimentalBytesProducedStatsDataset` eagerly.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ExperimentalCSVDataset",
     inputs=[
         rt.Arg("filenames", "string"),
@@ -37,7 +37,7 @@ class ExperimentalCSVDatasetAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class ExperimentalCSVDatasetInst(rt.Inst):
+class ExperimentalCSVDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ExperimentalCSVDataset` in a graph."""
 
     __slots__ = ()
@@ -45,10 +45,9 @@ class ExperimentalCSVDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ExperimentalCSVDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ExperimentalCSVDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -109,14 +108,14 @@ class ExperimentalCSVDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        filenames: rt.TensorLike,
-        compression_type: rt.TensorLike,
-        buffer_size: rt.TensorLike,
-        header: rt.TensorLike,
-        field_delim: rt.TensorLike,
-        use_quote_delim: rt.TensorLike,
-        na_value: rt.TensorLike,
-        select_cols: rt.TensorLike,
+        filenames: rt.StringLike,
+        compression_type: rt.StringLike,
+        buffer_size: rt.Int64Like,
+        header: rt.BoolLike,
+        field_delim: rt.StringLike,
+        use_quote_delim: rt.BoolLike,
+        na_value: rt.StringLike,
+        select_cols: rt.Int64Like,
         record_defaults: Sequence[rt.TensorLike],
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
@@ -136,14 +135,14 @@ class ExperimentalCSVDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        filenames: rt.TensorLike,
-        compression_type: rt.TensorLike,
-        buffer_size: rt.TensorLike,
-        header: rt.TensorLike,
-        field_delim: rt.TensorLike,
-        use_quote_delim: rt.TensorLike,
-        na_value: rt.TensorLike,
-        select_cols: rt.TensorLike,
+        filenames: rt.StringLike,
+        compression_type: rt.StringLike,
+        buffer_size: rt.Int64Like,
+        header: rt.BoolLike,
+        field_delim: rt.StringLike,
+        use_quote_delim: rt.BoolLike,
+        na_value: rt.StringLike,
+        select_cols: rt.Int64Like,
         record_defaults: Sequence[rt.TensorLike],
         scope: rt.AnyScope | None = None,
     ) -> ExperimentalCSVDatasetInst:
@@ -172,16 +171,16 @@ class EagerExperimentalCSVDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        filenames: rt.TensorLike,
-        compression_type: rt.TensorLike,
-        buffer_size: rt.TensorLike,
-        header: rt.TensorLike,
-        field_delim: rt.TensorLike,
-        use_quote_delim: rt.TensorLike,
-        na_value: rt.TensorLike,
-        select_cols: rt.TensorLike,
+        filenames: rt.StringLike,
+        compression_type: rt.StringLike,
+        buffer_size: rt.Int64Like,
+        header: rt.BoolLike,
+        field_delim: rt.StringLike,
+        use_quote_delim: rt.BoolLike,
+        na_value: rt.StringLike,
+        select_cols: rt.Int64Like,
         record_defaults: Sequence[rt.TensorLike],
-    ) -> tf.Tensor:
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -203,14 +202,14 @@ class EagerExperimentalCSVDataset(_Setters, rt.EagerBuilder):
 
 
 def experimental_csv_dataset(
-    filenames: rt.TensorLike,
-    compression_type: rt.TensorLike,
-    buffer_size: rt.TensorLike,
-    header: rt.TensorLike,
-    field_delim: rt.TensorLike,
-    use_quote_delim: rt.TensorLike,
-    na_value: rt.TensorLike,
-    select_cols: rt.TensorLike,
+    filenames: rt.StringLike,
+    compression_type: rt.StringLike,
+    buffer_size: rt.Int64Like,
+    header: rt.BoolLike,
+    field_delim: rt.StringLike,
+    use_quote_delim: rt.BoolLike,
+    na_value: rt.StringLike,
+    select_cols: rt.Int64Like,
     record_defaults: Sequence[rt.TensorLike],
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
@@ -236,20 +235,20 @@ def experimental_csv_dataset(
 
 
 def eager_experimental_csv_dataset(
-    filenames: rt.TensorLike,
-    compression_type: rt.TensorLike,
-    buffer_size: rt.TensorLike,
-    header: rt.TensorLike,
-    field_delim: rt.TensorLike,
-    use_quote_delim: rt.TensorLike,
-    na_value: rt.TensorLike,
-    select_cols: rt.TensorLike,
+    filenames: rt.StringLike,
+    compression_type: rt.StringLike,
+    buffer_size: rt.Int64Like,
+    header: rt.BoolLike,
+    field_delim: rt.StringLike,
+    use_quote_delim: rt.BoolLike,
+    na_value: rt.StringLike,
+    select_cols: rt.Int64Like,
     record_defaults: Sequence[rt.TensorLike],
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ExperimentalCSVDataset` eagerly. The op is stateful.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.Int64Tensor] = rt.Op(
     "ExperimentalDatasetCardinality",
     inputs=[rt.Arg("input_dataset", "variant")],
     outputs=[rt.Arg("cardinality", "int64")],
@@ -20,7 +20,7 @@ class ExperimentalDatasetCardinalityAttrs:
     """The op has no attrs."""
 
 
-class ExperimentalDatasetCardinalityInst(rt.Inst):
+class ExperimentalDatasetCardinalityInst(rt.Inst[rt.Int64Tensor]):
     """An operation of type `ExperimentalDatasetCardinality` in a graph."""
 
     __slots__ = ()
@@ -28,10 +28,9 @@ class ExperimentalDatasetCardinalityInst(rt.Inst):
 
     @property
     def attrs(self) -> ExperimentalDatasetCardinalityAttrs:
-        """The operation's attrs, defaults included."""
         return ExperimentalDatasetCardinalityAttrs(*self._attr_values())
 
-    def cardinality(self) -> tf.Tensor:
+    def cardinality(self) -> rt.Int64Tensor:
         """The output `cardinality`. A tensor of dtype int64."""
         return self._output(0)
 
@@ -50,12 +49,14 @@ class ExperimentalDatasetCardinality(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, input_dataset: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(
+        self, input_dataset: rt.DatasetLike, scope: rt.AnyScope | None = None
+    ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, input_dataset)
 
     def build_instance(
-        self, input_dataset: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, input_dataset: rt.DatasetLike, scope: rt.AnyScope | None = None
     ) -> ExperimentalDatasetCardinalityInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return ExperimentalDatasetCardinalityInst(self.build(input_dataset, scope))
@@ -66,13 +67,13 @@ class EagerExperimentalDatasetCardinality(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, input_dataset: rt.TensorLike) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, input_dataset: rt.DatasetLike) -> rt.Int64Tensor:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset,), self._attrs, self._device)
 
 
 def experimental_dataset_cardinality(
-    input_dataset: rt.TensorLike, *, scope: rt.AnyScope | None = None
+    input_dataset: rt.DatasetLike, *, scope: rt.AnyScope | None = None
 ) -> ExperimentalDatasetCardinalityInst:
     """Adds `ExperimentalDatasetCardinality` to a graph."""
     _attrs = _OP.given()
@@ -80,8 +81,8 @@ def experimental_dataset_cardinality(
 
 
 def eager_experimental_dataset_cardinality(
-    input_dataset: rt.TensorLike, *, ctx: rt.AnyContext | None = None
-) -> tf.Tensor:
+    input_dataset: rt.DatasetLike, *, ctx: rt.AnyContext | None = None
+) -> rt.Int64Tensor:
     """Runs `ExperimentalDatasetCardinality` eagerly.
 
     Args:

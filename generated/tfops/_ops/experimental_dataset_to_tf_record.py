@@ -31,7 +31,6 @@ class ExperimentalDatasetToTFRecordInst(rt.Inst):
 
     @property
     def attrs(self) -> ExperimentalDatasetToTFRecordAttrs:
-        """The operation's attrs, defaults included."""
         return ExperimentalDatasetToTFRecordAttrs(*self._attr_values())
 
     def input_dataset(self) -> rt.Input:
@@ -59,9 +58,9 @@ class ExperimentalDatasetToTFRecord(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        filename: rt.TensorLike,
-        compression_type: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        filename: rt.StringLike,
+        compression_type: rt.StringLike,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -69,9 +68,9 @@ class ExperimentalDatasetToTFRecord(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        filename: rt.TensorLike,
-        compression_type: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        filename: rt.StringLike,
+        compression_type: rt.StringLike,
         scope: rt.AnyScope | None = None,
     ) -> ExperimentalDatasetToTFRecordInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -88,9 +87,9 @@ class EagerExperimentalDatasetToTFRecord(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        filename: rt.TensorLike,
-        compression_type: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        filename: rt.StringLike,
+        compression_type: rt.StringLike,
     ) -> None:
         """Runs the op."""
         return rt.call(
@@ -99,9 +98,9 @@ class EagerExperimentalDatasetToTFRecord(_Setters, rt.EagerBuilder):
 
 
 def experimental_dataset_to_tf_record(
-    input_dataset: rt.TensorLike,
-    filename: rt.TensorLike,
-    compression_type: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    filename: rt.StringLike,
+    compression_type: rt.StringLike,
     *,
     scope: rt.AnyScope | None = None,
 ) -> ExperimentalDatasetToTFRecordInst:
@@ -113,9 +112,9 @@ def experimental_dataset_to_tf_record(
 
 
 def eager_experimental_dataset_to_tf_record(
-    input_dataset: rt.TensorLike,
-    filename: rt.TensorLike,
-    compression_type: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    filename: rt.StringLike,
+    compression_type: rt.StringLike,
     *,
     ctx: rt.AnyContext | None = None,
 ) -> None:

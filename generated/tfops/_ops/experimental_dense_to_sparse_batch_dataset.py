@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ExperimentalDenseToSparseBatchDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -29,7 +29,7 @@ class ExperimentalDenseToSparseBatchDatasetAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class ExperimentalDenseToSparseBatchDatasetInst(rt.Inst):
+class ExperimentalDenseToSparseBatchDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ExperimentalDenseToSparseBatchDataset` in a graph."""
 
     __slots__ = ()
@@ -37,10 +37,9 @@ class ExperimentalDenseToSparseBatchDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ExperimentalDenseToSparseBatchDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ExperimentalDenseToSparseBatchDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -77,9 +76,9 @@ class ExperimentalDenseToSparseBatchDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        batch_size: rt.TensorLike,
-        row_shape: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        batch_size: rt.Int64Like,
+        row_shape: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -87,9 +86,9 @@ class ExperimentalDenseToSparseBatchDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        batch_size: rt.TensorLike,
-        row_shape: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        batch_size: rt.Int64Like,
+        row_shape: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> ExperimentalDenseToSparseBatchDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -106,18 +105,18 @@ class EagerExperimentalDenseToSparseBatchDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        batch_size: rt.TensorLike,
-        row_shape: rt.TensorLike,
-    ) -> tf.Tensor:
+        input_dataset: rt.DatasetLike,
+        batch_size: rt.Int64Like,
+        row_shape: rt.Int64Like,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset, batch_size, row_shape), self._attrs, self._device)
 
 
 def experimental_dense_to_sparse_batch_dataset(
-    input_dataset: rt.TensorLike,
-    batch_size: rt.TensorLike,
-    row_shape: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    batch_size: rt.Int64Like,
+    row_shape: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -136,14 +135,14 @@ def experimental_dense_to_sparse_batch_dataset(
 
 
 def eager_experimental_dense_to_sparse_batch_dataset(
-    input_dataset: rt.TensorLike,
-    batch_size: rt.TensorLike,
-    row_shape: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    batch_size: rt.Int64Like,
+    row_shape: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ExperimentalDenseToSparseBatchDataset` eagerly.
 
     Args:

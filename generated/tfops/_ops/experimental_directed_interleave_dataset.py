@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ExperimentalDirectedInterleaveDataset",
     inputs=[
         rt.Arg("selector_input_dataset", "variant"),
@@ -30,7 +30,7 @@ class ExperimentalDirectedInterleaveDatasetAttrs:
     N: int
 
 
-class ExperimentalDirectedInterleaveDatasetInst(rt.Inst):
+class ExperimentalDirectedInterleaveDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ExperimentalDirectedInterleaveDataset` in a graph."""
 
     __slots__ = ()
@@ -38,10 +38,9 @@ class ExperimentalDirectedInterleaveDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ExperimentalDirectedInterleaveDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ExperimentalDirectedInterleaveDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -78,8 +77,8 @@ class ExperimentalDirectedInterleaveDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        selector_input_dataset: rt.TensorLike,
-        data_input_datasets: Sequence[rt.TensorLike],
+        selector_input_dataset: rt.DatasetLike,
+        data_input_datasets: Sequence[rt.DatasetLike],
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -87,8 +86,8 @@ class ExperimentalDirectedInterleaveDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        selector_input_dataset: rt.TensorLike,
-        data_input_datasets: Sequence[rt.TensorLike],
+        selector_input_dataset: rt.DatasetLike,
+        data_input_datasets: Sequence[rt.DatasetLike],
         scope: rt.AnyScope | None = None,
     ) -> ExperimentalDirectedInterleaveDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -105,9 +104,9 @@ class EagerExperimentalDirectedInterleaveDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        selector_input_dataset: rt.TensorLike,
-        data_input_datasets: Sequence[rt.TensorLike],
-    ) -> tf.Tensor:
+        selector_input_dataset: rt.DatasetLike,
+        data_input_datasets: Sequence[rt.DatasetLike],
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP, ctx, (selector_input_dataset, data_input_datasets), self._attrs, self._device
@@ -115,8 +114,8 @@ class EagerExperimentalDirectedInterleaveDataset(_Setters, rt.EagerBuilder):
 
 
 def experimental_directed_interleave_dataset(
-    selector_input_dataset: rt.TensorLike,
-    data_input_datasets: Sequence[rt.TensorLike],
+    selector_input_dataset: rt.DatasetLike,
+    data_input_datasets: Sequence[rt.DatasetLike],
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -135,14 +134,14 @@ def experimental_directed_interleave_dataset(
 
 
 def eager_experimental_directed_interleave_dataset(
-    selector_input_dataset: rt.TensorLike,
-    data_input_datasets: Sequence[rt.TensorLike],
+    selector_input_dataset: rt.DatasetLike,
+    data_input_datasets: Sequence[rt.DatasetLike],
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     N: int | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ExperimentalDirectedInterleaveDataset` eagerly.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ExperimentalGroupByWindowDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -54,7 +54,7 @@ class ExperimentalGroupByWindowDatasetAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class ExperimentalGroupByWindowDatasetInst(rt.Inst):
+class ExperimentalGroupByWindowDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ExperimentalGroupByWindowDataset` in a graph."""
 
     __slots__ = ()
@@ -62,10 +62,9 @@ class ExperimentalGroupByWindowDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ExperimentalGroupByWindowDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ExperimentalGroupByWindowDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -130,7 +129,7 @@ class ExperimentalGroupByWindowDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         key_func_other_arguments: Sequence[rt.TensorLike] = (),
         reduce_func_other_arguments: Sequence[rt.TensorLike] = (),
         window_size_func_other_arguments: Sequence[rt.TensorLike] = (),
@@ -147,7 +146,7 @@ class ExperimentalGroupByWindowDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         key_func_other_arguments: Sequence[rt.TensorLike] = (),
         reduce_func_other_arguments: Sequence[rt.TensorLike] = (),
         window_size_func_other_arguments: Sequence[rt.TensorLike] = (),
@@ -173,11 +172,11 @@ class EagerExperimentalGroupByWindowDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         key_func_other_arguments: Sequence[rt.TensorLike] = (),
         reduce_func_other_arguments: Sequence[rt.TensorLike] = (),
         window_size_func_other_arguments: Sequence[rt.TensorLike] = (),
-    ) -> tf.Tensor:
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -194,7 +193,7 @@ class EagerExperimentalGroupByWindowDataset(_Setters, rt.EagerBuilder):
 
 
 def experimental_group_by_window_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     key_func_other_arguments: Sequence[rt.TensorLike] = (),
     reduce_func_other_arguments: Sequence[rt.TensorLike] = (),
     window_size_func_other_arguments: Sequence[rt.TensorLike] = (),
@@ -232,7 +231,7 @@ def experimental_group_by_window_dataset(
 
 
 def eager_experimental_group_by_window_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     key_func_other_arguments: Sequence[rt.TensorLike] = (),
     reduce_func_other_arguments: Sequence[rt.TensorLike] = (),
     window_size_func_other_arguments: Sequence[rt.TensorLike] = (),
@@ -246,7 +245,7 @@ def eager_experimental_group_by_window_dataset(
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ExperimentalGroupByWindowDataset` eagerly.
 
     Args:

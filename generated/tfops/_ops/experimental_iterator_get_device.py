@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.StringTensor] = rt.Op(
     "ExperimentalIteratorGetDevice",
     inputs=[rt.Arg("resource", "resource")],
     outputs=[rt.Arg("device", "string")],
@@ -20,7 +20,7 @@ class ExperimentalIteratorGetDeviceAttrs:
     """The op has no attrs."""
 
 
-class ExperimentalIteratorGetDeviceInst(rt.Inst):
+class ExperimentalIteratorGetDeviceInst(rt.Inst[rt.StringTensor]):
     """An operation of type `ExperimentalIteratorGetDevice` in a graph."""
 
     __slots__ = ()
@@ -28,10 +28,9 @@ class ExperimentalIteratorGetDeviceInst(rt.Inst):
 
     @property
     def attrs(self) -> ExperimentalIteratorGetDeviceAttrs:
-        """The operation's attrs, defaults included."""
         return ExperimentalIteratorGetDeviceAttrs(*self._attr_values())
 
-    def device(self) -> tf.Tensor:
+    def device(self) -> rt.StringTensor:
         """The output `device`. A tensor of dtype string."""
         return self._output(0)
 
@@ -50,12 +49,12 @@ class ExperimentalIteratorGetDevice(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, resource: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(self, resource: rt.IteratorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, resource)
 
     def build_instance(
-        self, resource: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, resource: rt.IteratorLike, scope: rt.AnyScope | None = None
     ) -> ExperimentalIteratorGetDeviceInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return ExperimentalIteratorGetDeviceInst(self.build(resource, scope))
@@ -66,13 +65,13 @@ class EagerExperimentalIteratorGetDevice(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, resource: rt.TensorLike) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, resource: rt.IteratorLike) -> rt.StringTensor:
         """Runs the op."""
         return rt.call(_OP, ctx, (resource,), self._attrs, self._device)
 
 
 def experimental_iterator_get_device(
-    resource: rt.TensorLike, *, scope: rt.AnyScope | None = None
+    resource: rt.IteratorLike, *, scope: rt.AnyScope | None = None
 ) -> ExperimentalIteratorGetDeviceInst:
     """Adds `ExperimentalIteratorGetDevice` to a graph."""
     _attrs = _OP.given()
@@ -80,8 +79,8 @@ def experimental_iterator_get_device(
 
 
 def eager_experimental_iterator_get_device(
-    resource: rt.TensorLike, *, ctx: rt.AnyContext | None = None
-) -> tf.Tensor:
+    resource: rt.IteratorLike, *, ctx: rt.AnyContext | None = None
+) -> rt.StringTensor:
     """Runs `ExperimentalIteratorGetDevice` eagerly. The op is stateful.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ExperimentalMapAndBatchDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -37,7 +37,7 @@ class ExperimentalMapAndBatchDatasetAttrs:
     preserve_cardinality: bool
 
 
-class ExperimentalMapAndBatchDatasetInst(rt.Inst):
+class ExperimentalMapAndBatchDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ExperimentalMapAndBatchDataset` in a graph."""
 
     __slots__ = ()
@@ -45,10 +45,9 @@ class ExperimentalMapAndBatchDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ExperimentalMapAndBatchDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ExperimentalMapAndBatchDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -105,11 +104,11 @@ class ExperimentalMapAndBatchDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        batch_size: rt.TensorLike,
-        num_parallel_calls: rt.TensorLike,
-        drop_remainder: rt.TensorLike,
+        batch_size: rt.Int64Like,
+        num_parallel_calls: rt.Int64Like,
+        drop_remainder: rt.BoolLike,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -119,11 +118,11 @@ class ExperimentalMapAndBatchDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        batch_size: rt.TensorLike,
-        num_parallel_calls: rt.TensorLike,
-        drop_remainder: rt.TensorLike,
+        batch_size: rt.Int64Like,
+        num_parallel_calls: rt.Int64Like,
+        drop_remainder: rt.BoolLike,
         scope: rt.AnyScope | None = None,
     ) -> ExperimentalMapAndBatchDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -147,12 +146,12 @@ class EagerExperimentalMapAndBatchDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        batch_size: rt.TensorLike,
-        num_parallel_calls: rt.TensorLike,
-        drop_remainder: rt.TensorLike,
-    ) -> tf.Tensor:
+        batch_size: rt.Int64Like,
+        num_parallel_calls: rt.Int64Like,
+        drop_remainder: rt.BoolLike,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -164,11 +163,11 @@ class EagerExperimentalMapAndBatchDataset(_Setters, rt.EagerBuilder):
 
 
 def experimental_map_and_batch_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike],
-    batch_size: rt.TensorLike,
-    num_parallel_calls: rt.TensorLike,
-    drop_remainder: rt.TensorLike,
+    batch_size: rt.Int64Like,
+    num_parallel_calls: rt.Int64Like,
+    drop_remainder: rt.BoolLike,
     *,
     f: rt.FunctionLike,
     Targuments: Sequence[rt.DTypeLike] | None = None,
@@ -192,11 +191,11 @@ def experimental_map_and_batch_dataset(
 
 
 def eager_experimental_map_and_batch_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike],
-    batch_size: rt.TensorLike,
-    num_parallel_calls: rt.TensorLike,
-    drop_remainder: rt.TensorLike,
+    batch_size: rt.Int64Like,
+    num_parallel_calls: rt.Int64Like,
+    drop_remainder: rt.BoolLike,
     *,
     f: rt.FunctionLike,
     Targuments: Sequence[rt.DTypeLike] | None = None,
@@ -204,7 +203,7 @@ def eager_experimental_map_and_batch_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     preserve_cardinality: bool | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ExperimentalMapAndBatchDataset` eagerly.
 
     Args:

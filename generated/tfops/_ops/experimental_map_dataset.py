@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ExperimentalMapDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -38,7 +38,7 @@ class ExperimentalMapDatasetAttrs:
     force_synchronous: bool
 
 
-class ExperimentalMapDatasetInst(rt.Inst):
+class ExperimentalMapDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ExperimentalMapDataset` in a graph."""
 
     __slots__ = ()
@@ -46,10 +46,9 @@ class ExperimentalMapDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ExperimentalMapDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ExperimentalMapDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -102,7 +101,7 @@ class ExperimentalMapDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike] = (),
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
@@ -111,7 +110,7 @@ class ExperimentalMapDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike] = (),
         scope: rt.AnyScope | None = None,
     ) -> ExperimentalMapDatasetInst:
@@ -127,15 +126,15 @@ class EagerExperimentalMapDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike] = (),
-    ) -> tf.Tensor:
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset, other_arguments), self._attrs, self._device)
 
 
 def experimental_map_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike] = (),
     *,
     f: rt.FunctionLike,
@@ -161,7 +160,7 @@ def experimental_map_dataset(
 
 
 def eager_experimental_map_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike] = (),
     *,
     f: rt.FunctionLike,
@@ -172,7 +171,7 @@ def eager_experimental_map_dataset(
     preserve_cardinality: bool | None = None,
     force_synchronous: bool | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ExperimentalMapDataset` eagerly.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ExperimentalMatchingFilesDataset",
     inputs=[rt.Arg("patterns", "string")],
     outputs=[rt.Arg("handle", "variant")],
@@ -20,7 +20,7 @@ class ExperimentalMatchingFilesDatasetAttrs:
     """The op has no attrs."""
 
 
-class ExperimentalMatchingFilesDatasetInst(rt.Inst):
+class ExperimentalMatchingFilesDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ExperimentalMatchingFilesDataset` in a graph."""
 
     __slots__ = ()
@@ -28,10 +28,9 @@ class ExperimentalMatchingFilesDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ExperimentalMatchingFilesDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ExperimentalMatchingFilesDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -50,12 +49,12 @@ class ExperimentalMatchingFilesDataset(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, patterns: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(self, patterns: rt.StringLike, scope: rt.AnyScope | None = None) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, patterns)
 
     def build_instance(
-        self, patterns: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, patterns: rt.StringLike, scope: rt.AnyScope | None = None
     ) -> ExperimentalMatchingFilesDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return ExperimentalMatchingFilesDatasetInst(self.build(patterns, scope))
@@ -66,13 +65,13 @@ class EagerExperimentalMatchingFilesDataset(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, patterns: rt.TensorLike) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, patterns: rt.StringLike) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (patterns,), self._attrs, self._device)
 
 
 def experimental_matching_files_dataset(
-    patterns: rt.TensorLike, *, scope: rt.AnyScope | None = None
+    patterns: rt.StringLike, *, scope: rt.AnyScope | None = None
 ) -> ExperimentalMatchingFilesDatasetInst:
     """Adds `ExperimentalMatchingFilesDataset` to a graph."""
     _attrs = _OP.given()
@@ -80,8 +79,8 @@ def experimental_matching_files_dataset(
 
 
 def eager_experimental_matching_files_dataset(
-    patterns: rt.TensorLike, *, ctx: rt.AnyContext | None = None
-) -> tf.Tensor:
+    patterns: rt.StringLike, *, ctx: rt.AnyContext | None = None
+) -> rt.DatasetHandle:
     """Runs `ExperimentalMatchingFilesDataset` eagerly. The op is stateful.
 
     Args:

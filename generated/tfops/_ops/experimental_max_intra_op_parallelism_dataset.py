@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ExperimentalMaxIntraOpParallelismDataset",
     inputs=[rt.Arg("input_dataset", "variant"), rt.Arg("max_intra_op_parallelism", "int64")],
     outputs=[rt.Arg("handle", "variant")],
@@ -25,7 +25,7 @@ class ExperimentalMaxIntraOpParallelismDatasetAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class ExperimentalMaxIntraOpParallelismDatasetInst(rt.Inst):
+class ExperimentalMaxIntraOpParallelismDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ExperimentalMaxIntraOpParallelismDataset` in a graph."""
 
     __slots__ = ()
@@ -33,10 +33,9 @@ class ExperimentalMaxIntraOpParallelismDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ExperimentalMaxIntraOpParallelismDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ExperimentalMaxIntraOpParallelismDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -69,8 +68,8 @@ class ExperimentalMaxIntraOpParallelismDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        max_intra_op_parallelism: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        max_intra_op_parallelism: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -78,8 +77,8 @@ class ExperimentalMaxIntraOpParallelismDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        max_intra_op_parallelism: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        max_intra_op_parallelism: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> ExperimentalMaxIntraOpParallelismDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -96,9 +95,9 @@ class EagerExperimentalMaxIntraOpParallelismDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        max_intra_op_parallelism: rt.TensorLike,
-    ) -> tf.Tensor:
+        input_dataset: rt.DatasetLike,
+        max_intra_op_parallelism: rt.Int64Like,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP, ctx, (input_dataset, max_intra_op_parallelism), self._attrs, self._device
@@ -106,8 +105,8 @@ class EagerExperimentalMaxIntraOpParallelismDataset(_Setters, rt.EagerBuilder):
 
 
 def experimental_max_intra_op_parallelism_dataset(
-    input_dataset: rt.TensorLike,
-    max_intra_op_parallelism: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    max_intra_op_parallelism: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -125,13 +124,13 @@ def experimental_max_intra_op_parallelism_dataset(
 
 
 def eager_experimental_max_intra_op_parallelism_dataset(
-    input_dataset: rt.TensorLike,
-    max_intra_op_parallelism: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    max_intra_op_parallelism: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ExperimentalMaxIntraOpParallelismDataset` eagerly.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ExperimentalParallelInterleaveDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -37,7 +37,7 @@ class ExperimentalParallelInterleaveDatasetAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class ExperimentalParallelInterleaveDatasetInst(rt.Inst):
+class ExperimentalParallelInterleaveDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ExperimentalParallelInterleaveDataset` in a graph."""
 
     __slots__ = ()
@@ -45,10 +45,9 @@ class ExperimentalParallelInterleaveDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ExperimentalParallelInterleaveDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ExperimentalParallelInterleaveDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -109,13 +108,13 @@ class ExperimentalParallelInterleaveDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        cycle_length: rt.TensorLike,
-        block_length: rt.TensorLike,
-        sloppy: rt.TensorLike,
-        buffer_output_elements: rt.TensorLike,
-        prefetch_input_elements: rt.TensorLike,
+        cycle_length: rt.Int64Like,
+        block_length: rt.Int64Like,
+        sloppy: rt.BoolLike,
+        buffer_output_elements: rt.Int64Like,
+        prefetch_input_elements: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -132,13 +131,13 @@ class ExperimentalParallelInterleaveDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        cycle_length: rt.TensorLike,
-        block_length: rt.TensorLike,
-        sloppy: rt.TensorLike,
-        buffer_output_elements: rt.TensorLike,
-        prefetch_input_elements: rt.TensorLike,
+        cycle_length: rt.Int64Like,
+        block_length: rt.Int64Like,
+        sloppy: rt.BoolLike,
+        buffer_output_elements: rt.Int64Like,
+        prefetch_input_elements: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> ExperimentalParallelInterleaveDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -164,14 +163,14 @@ class EagerExperimentalParallelInterleaveDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        cycle_length: rt.TensorLike,
-        block_length: rt.TensorLike,
-        sloppy: rt.TensorLike,
-        buffer_output_elements: rt.TensorLike,
-        prefetch_input_elements: rt.TensorLike,
-    ) -> tf.Tensor:
+        cycle_length: rt.Int64Like,
+        block_length: rt.Int64Like,
+        sloppy: rt.BoolLike,
+        buffer_output_elements: rt.Int64Like,
+        prefetch_input_elements: rt.Int64Like,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -191,13 +190,13 @@ class EagerExperimentalParallelInterleaveDataset(_Setters, rt.EagerBuilder):
 
 
 def experimental_parallel_interleave_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike],
-    cycle_length: rt.TensorLike,
-    block_length: rt.TensorLike,
-    sloppy: rt.TensorLike,
-    buffer_output_elements: rt.TensorLike,
-    prefetch_input_elements: rt.TensorLike,
+    cycle_length: rt.Int64Like,
+    block_length: rt.Int64Like,
+    sloppy: rt.BoolLike,
+    buffer_output_elements: rt.Int64Like,
+    prefetch_input_elements: rt.Int64Like,
     *,
     f: rt.FunctionLike,
     Targuments: Sequence[rt.DTypeLike] | None = None,
@@ -222,20 +221,20 @@ def experimental_parallel_interleave_dataset(
 
 
 def eager_experimental_parallel_interleave_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike],
-    cycle_length: rt.TensorLike,
-    block_length: rt.TensorLike,
-    sloppy: rt.TensorLike,
-    buffer_output_elements: rt.TensorLike,
-    prefetch_input_elements: rt.TensorLike,
+    cycle_length: rt.Int64Like,
+    block_length: rt.Int64Like,
+    sloppy: rt.BoolLike,
+    buffer_output_elements: rt.Int64Like,
+    prefetch_input_elements: rt.Int64Like,
     *,
     f: rt.FunctionLike,
     Targuments: Sequence[rt.DTypeLike] | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ExperimentalParallelInterleaveDataset` eagerly.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ExperimentalParseExampleDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -41,7 +41,7 @@ class ExperimentalParseExampleDatasetAttrs:
     sloppy: bool
 
 
-class ExperimentalParseExampleDatasetInst(rt.Inst):
+class ExperimentalParseExampleDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ExperimentalParseExampleDataset` in a graph."""
 
     __slots__ = ()
@@ -49,10 +49,9 @@ class ExperimentalParseExampleDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ExperimentalParseExampleDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ExperimentalParseExampleDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -113,8 +112,8 @@ class ExperimentalParseExampleDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        num_parallel_calls: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        num_parallel_calls: rt.Int64Like,
         dense_defaults: Sequence[rt.TensorLike],
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
@@ -123,8 +122,8 @@ class ExperimentalParseExampleDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        num_parallel_calls: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        num_parallel_calls: rt.Int64Like,
         dense_defaults: Sequence[rt.TensorLike],
         scope: rt.AnyScope | None = None,
     ) -> ExperimentalParseExampleDatasetInst:
@@ -142,10 +141,10 @@ class EagerExperimentalParseExampleDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        num_parallel_calls: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        num_parallel_calls: rt.Int64Like,
         dense_defaults: Sequence[rt.TensorLike],
-    ) -> tf.Tensor:
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP, ctx, (input_dataset, num_parallel_calls, dense_defaults), self._attrs, self._device
@@ -153,8 +152,8 @@ class EagerExperimentalParseExampleDataset(_Setters, rt.EagerBuilder):
 
 
 def experimental_parse_example_dataset(
-    input_dataset: rt.TensorLike,
-    num_parallel_calls: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    num_parallel_calls: rt.Int64Like,
     dense_defaults: Sequence[rt.TensorLike],
     *,
     sparse_keys: rt.ListOf[str | bytes],
@@ -189,8 +188,8 @@ def experimental_parse_example_dataset(
 
 
 def eager_experimental_parse_example_dataset(
-    input_dataset: rt.TensorLike,
-    num_parallel_calls: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    num_parallel_calls: rt.Int64Like,
     dense_defaults: Sequence[rt.TensorLike],
     *,
     sparse_keys: rt.ListOf[str | bytes],
@@ -202,7 +201,7 @@ def eager_experimental_parse_example_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     sloppy: bool | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ExperimentalParseExampleDataset` eagerly.
 
     Args:

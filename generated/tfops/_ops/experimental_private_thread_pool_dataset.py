@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ExperimentalPrivateThreadPoolDataset",
     inputs=[rt.Arg("input_dataset", "variant"), rt.Arg("num_threads", "int64")],
     outputs=[rt.Arg("handle", "variant")],
@@ -25,7 +25,7 @@ class ExperimentalPrivateThreadPoolDatasetAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class ExperimentalPrivateThreadPoolDatasetInst(rt.Inst):
+class ExperimentalPrivateThreadPoolDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ExperimentalPrivateThreadPoolDataset` in a graph."""
 
     __slots__ = ()
@@ -33,10 +33,9 @@ class ExperimentalPrivateThreadPoolDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ExperimentalPrivateThreadPoolDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ExperimentalPrivateThreadPoolDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -69,8 +68,8 @@ class ExperimentalPrivateThreadPoolDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        num_threads: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        num_threads: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -78,8 +77,8 @@ class ExperimentalPrivateThreadPoolDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        num_threads: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        num_threads: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> ExperimentalPrivateThreadPoolDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -94,15 +93,15 @@ class EagerExperimentalPrivateThreadPoolDataset(_Setters, rt.EagerBuilder):
     __slots__ = ()
 
     def call(
-        self, ctx: rt.AnyContext, input_dataset: rt.TensorLike, num_threads: rt.TensorLike
-    ) -> tf.Tensor:
+        self, ctx: rt.AnyContext, input_dataset: rt.DatasetLike, num_threads: rt.Int64Like
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset, num_threads), self._attrs, self._device)
 
 
 def experimental_private_thread_pool_dataset(
-    input_dataset: rt.TensorLike,
-    num_threads: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    num_threads: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -116,13 +115,13 @@ def experimental_private_thread_pool_dataset(
 
 
 def eager_experimental_private_thread_pool_dataset(
-    input_dataset: rt.TensorLike,
-    num_threads: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    num_threads: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ExperimentalPrivateThreadPoolDataset` eagerly.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ExperimentalRandomDataset",
     inputs=[rt.Arg("seed", "int64"), rt.Arg("seed2", "int64")],
     outputs=[rt.Arg("handle", "variant")],
@@ -25,7 +25,7 @@ class ExperimentalRandomDatasetAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class ExperimentalRandomDatasetInst(rt.Inst):
+class ExperimentalRandomDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ExperimentalRandomDataset` in a graph."""
 
     __slots__ = ()
@@ -33,10 +33,9 @@ class ExperimentalRandomDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ExperimentalRandomDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ExperimentalRandomDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -68,13 +67,13 @@ class ExperimentalRandomDataset(_Setters, rt.GraphBuilder):
     __slots__ = ()
 
     def build(
-        self, seed: rt.TensorLike, seed2: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, seed: rt.Int64Like, seed2: rt.Int64Like, scope: rt.AnyScope | None = None
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, seed, seed2)
 
     def build_instance(
-        self, seed: rt.TensorLike, seed2: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, seed: rt.Int64Like, seed2: rt.Int64Like, scope: rt.AnyScope | None = None
     ) -> ExperimentalRandomDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return ExperimentalRandomDatasetInst(self.build(seed, seed2, scope))
@@ -85,14 +84,14 @@ class EagerExperimentalRandomDataset(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, seed: rt.TensorLike, seed2: rt.TensorLike) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, seed: rt.Int64Like, seed2: rt.Int64Like) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (seed, seed2), self._attrs, self._device)
 
 
 def experimental_random_dataset(
-    seed: rt.TensorLike,
-    seed2: rt.TensorLike,
+    seed: rt.Int64Like,
+    seed2: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -104,13 +103,13 @@ def experimental_random_dataset(
 
 
 def eager_experimental_random_dataset(
-    seed: rt.TensorLike,
-    seed2: rt.TensorLike,
+    seed: rt.Int64Like,
+    seed2: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ExperimentalRandomDataset` eagerly. The op is stateful.
 
     Args:

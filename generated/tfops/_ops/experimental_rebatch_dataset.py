@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ExperimentalRebatchDataset",
     inputs=[rt.Arg("input_dataset", "variant"), rt.Arg("num_replicas", "int64")],
     outputs=[rt.Arg("handle", "variant")],
@@ -27,7 +27,7 @@ class ExperimentalRebatchDatasetAttrs:
     use_fallback: bool
 
 
-class ExperimentalRebatchDatasetInst(rt.Inst):
+class ExperimentalRebatchDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ExperimentalRebatchDataset` in a graph."""
 
     __slots__ = ()
@@ -35,10 +35,9 @@ class ExperimentalRebatchDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ExperimentalRebatchDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ExperimentalRebatchDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -75,8 +74,8 @@ class ExperimentalRebatchDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        num_replicas: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        num_replicas: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -84,8 +83,8 @@ class ExperimentalRebatchDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        num_replicas: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        num_replicas: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> ExperimentalRebatchDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -98,15 +97,15 @@ class EagerExperimentalRebatchDataset(_Setters, rt.EagerBuilder):
     __slots__ = ()
 
     def call(
-        self, ctx: rt.AnyContext, input_dataset: rt.TensorLike, num_replicas: rt.TensorLike
-    ) -> tf.Tensor:
+        self, ctx: rt.AnyContext, input_dataset: rt.DatasetLike, num_replicas: rt.Int64Like
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset, num_replicas), self._attrs, self._device)
 
 
 def experimental_rebatch_dataset(
-    input_dataset: rt.TensorLike,
-    num_replicas: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    num_replicas: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -119,14 +118,14 @@ def experimental_rebatch_dataset(
 
 
 def eager_experimental_rebatch_dataset(
-    input_dataset: rt.TensorLike,
-    num_replicas: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    num_replicas: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     use_fallback: bool | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ExperimentalRebatchDataset` eagerly.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ExperimentalScanDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -37,7 +37,7 @@ class ExperimentalScanDatasetAttrs:
     preserve_cardinality: bool
 
 
-class ExperimentalScanDatasetInst(rt.Inst):
+class ExperimentalScanDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ExperimentalScanDataset` in a graph."""
 
     __slots__ = ()
@@ -45,10 +45,9 @@ class ExperimentalScanDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ExperimentalScanDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ExperimentalScanDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -101,7 +100,7 @@ class ExperimentalScanDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         initial_state: rt.Components,
         other_arguments: Sequence[rt.TensorLike] = (),
         scope: rt.AnyScope | None = None,
@@ -111,7 +110,7 @@ class ExperimentalScanDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         initial_state: rt.Components,
         other_arguments: Sequence[rt.TensorLike] = (),
         scope: rt.AnyScope | None = None,
@@ -130,10 +129,10 @@ class EagerExperimentalScanDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         initial_state: rt.Components,
         other_arguments: Sequence[rt.TensorLike] = (),
-    ) -> tf.Tensor:
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP, ctx, (input_dataset, initial_state, other_arguments), self._attrs, self._device
@@ -141,7 +140,7 @@ class EagerExperimentalScanDataset(_Setters, rt.EagerBuilder):
 
 
 def experimental_scan_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     initial_state: rt.Components,
     other_arguments: Sequence[rt.TensorLike] = (),
     *,
@@ -161,7 +160,7 @@ def experimental_scan_dataset(
 
 
 def eager_experimental_scan_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     initial_state: rt.Components,
     other_arguments: Sequence[rt.TensorLike] = (),
     *,
@@ -172,7 +171,7 @@ def eager_experimental_scan_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     preserve_cardinality: bool | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ExperimentalScanDataset` eagerly.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ExperimentalSlidingWindowDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -30,7 +30,7 @@ class ExperimentalSlidingWindowDatasetAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class ExperimentalSlidingWindowDatasetInst(rt.Inst):
+class ExperimentalSlidingWindowDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ExperimentalSlidingWindowDataset` in a graph."""
 
     __slots__ = ()
@@ -38,10 +38,9 @@ class ExperimentalSlidingWindowDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ExperimentalSlidingWindowDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ExperimentalSlidingWindowDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -82,10 +81,10 @@ class ExperimentalSlidingWindowDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        window_size: rt.TensorLike,
-        window_shift: rt.TensorLike,
-        window_stride: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        window_size: rt.Int64Like,
+        window_shift: rt.Int64Like,
+        window_stride: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -93,10 +92,10 @@ class ExperimentalSlidingWindowDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        window_size: rt.TensorLike,
-        window_shift: rt.TensorLike,
-        window_stride: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        window_size: rt.Int64Like,
+        window_shift: rt.Int64Like,
+        window_stride: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> ExperimentalSlidingWindowDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -113,11 +112,11 @@ class EagerExperimentalSlidingWindowDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        window_size: rt.TensorLike,
-        window_shift: rt.TensorLike,
-        window_stride: rt.TensorLike,
-    ) -> tf.Tensor:
+        input_dataset: rt.DatasetLike,
+        window_size: rt.Int64Like,
+        window_shift: rt.Int64Like,
+        window_stride: rt.Int64Like,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -129,10 +128,10 @@ class EagerExperimentalSlidingWindowDataset(_Setters, rt.EagerBuilder):
 
 
 def experimental_sliding_window_dataset(
-    input_dataset: rt.TensorLike,
-    window_size: rt.TensorLike,
-    window_shift: rt.TensorLike,
-    window_stride: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    window_size: rt.Int64Like,
+    window_shift: rt.Int64Like,
+    window_stride: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -152,15 +151,15 @@ def experimental_sliding_window_dataset(
 
 
 def eager_experimental_sliding_window_dataset(
-    input_dataset: rt.TensorLike,
-    window_size: rt.TensorLike,
-    window_shift: rt.TensorLike,
-    window_stride: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    window_size: rt.Int64Like,
+    window_shift: rt.Int64Like,
+    window_stride: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ExperimentalSlidingWindowDataset` eagerly.
 
     Args:

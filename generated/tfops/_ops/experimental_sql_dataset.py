@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ExperimentalSqlDataset",
     inputs=[
         rt.Arg("driver_name", "string"),
@@ -29,7 +29,7 @@ class ExperimentalSqlDatasetAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class ExperimentalSqlDatasetInst(rt.Inst):
+class ExperimentalSqlDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ExperimentalSqlDataset` in a graph."""
 
     __slots__ = ()
@@ -37,10 +37,9 @@ class ExperimentalSqlDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ExperimentalSqlDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ExperimentalSqlDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -77,9 +76,9 @@ class ExperimentalSqlDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        driver_name: rt.TensorLike,
-        data_source_name: rt.TensorLike,
-        query: rt.TensorLike,
+        driver_name: rt.StringLike,
+        data_source_name: rt.StringLike,
+        query: rt.StringLike,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -87,9 +86,9 @@ class ExperimentalSqlDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        driver_name: rt.TensorLike,
-        data_source_name: rt.TensorLike,
-        query: rt.TensorLike,
+        driver_name: rt.StringLike,
+        data_source_name: rt.StringLike,
+        query: rt.StringLike,
         scope: rt.AnyScope | None = None,
     ) -> ExperimentalSqlDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -104,18 +103,18 @@ class EagerExperimentalSqlDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        driver_name: rt.TensorLike,
-        data_source_name: rt.TensorLike,
-        query: rt.TensorLike,
-    ) -> tf.Tensor:
+        driver_name: rt.StringLike,
+        data_source_name: rt.StringLike,
+        query: rt.StringLike,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (driver_name, data_source_name, query), self._attrs, self._device)
 
 
 def experimental_sql_dataset(
-    driver_name: rt.TensorLike,
-    data_source_name: rt.TensorLike,
-    query: rt.TensorLike,
+    driver_name: rt.StringLike,
+    data_source_name: rt.StringLike,
+    query: rt.StringLike,
     *,
     output_types: Sequence[rt.DTypeLike],
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -127,14 +126,14 @@ def experimental_sql_dataset(
 
 
 def eager_experimental_sql_dataset(
-    driver_name: rt.TensorLike,
-    data_source_name: rt.TensorLike,
-    query: rt.TensorLike,
+    driver_name: rt.StringLike,
+    data_source_name: rt.StringLike,
+    query: rt.StringLike,
     *,
     output_types: Sequence[rt.DTypeLike],
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ExperimentalSqlDataset` eagerly. The op is stateful.
 
     Args:

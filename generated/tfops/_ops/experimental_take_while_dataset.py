@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ExperimentalTakeWhileDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -32,7 +32,7 @@ class ExperimentalTakeWhileDatasetAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class ExperimentalTakeWhileDatasetInst(rt.Inst):
+class ExperimentalTakeWhileDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ExperimentalTakeWhileDataset` in a graph."""
 
     __slots__ = ()
@@ -40,10 +40,9 @@ class ExperimentalTakeWhileDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ExperimentalTakeWhileDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ExperimentalTakeWhileDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -84,7 +83,7 @@ class ExperimentalTakeWhileDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike] = (),
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
@@ -93,7 +92,7 @@ class ExperimentalTakeWhileDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike] = (),
         scope: rt.AnyScope | None = None,
     ) -> ExperimentalTakeWhileDatasetInst:
@@ -109,15 +108,15 @@ class EagerExperimentalTakeWhileDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike] = (),
-    ) -> tf.Tensor:
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset, other_arguments), self._attrs, self._device)
 
 
 def experimental_take_while_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike] = (),
     *,
     predicate: rt.FunctionLike,
@@ -132,7 +131,7 @@ def experimental_take_while_dataset(
 
 
 def eager_experimental_take_while_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike] = (),
     *,
     predicate: rt.FunctionLike,
@@ -140,7 +139,7 @@ def eager_experimental_take_while_dataset(
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ExperimentalTakeWhileDataset` eagerly.
 
     Args:

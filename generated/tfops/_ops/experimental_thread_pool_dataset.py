@@ -5,10 +5,12 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ExperimentalThreadPoolDataset",
     inputs=[rt.Arg("input_dataset", "variant"), rt.Arg("thread_pool", "resource")],
     outputs=[rt.Arg("handle", "variant")],
@@ -25,7 +27,7 @@ class ExperimentalThreadPoolDatasetAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class ExperimentalThreadPoolDatasetInst(rt.Inst):
+class ExperimentalThreadPoolDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ExperimentalThreadPoolDataset` in a graph."""
 
     __slots__ = ()
@@ -33,10 +35,9 @@ class ExperimentalThreadPoolDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ExperimentalThreadPoolDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ExperimentalThreadPoolDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -69,8 +70,8 @@ class ExperimentalThreadPoolDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        thread_pool: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        thread_pool: rt.Handle[Literal["thread_pool"]],
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -78,8 +79,8 @@ class ExperimentalThreadPoolDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        thread_pool: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        thread_pool: rt.Handle[Literal["thread_pool"]],
         scope: rt.AnyScope | None = None,
     ) -> ExperimentalThreadPoolDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -92,15 +93,18 @@ class EagerExperimentalThreadPoolDataset(_Setters, rt.EagerBuilder):
     __slots__ = ()
 
     def call(
-        self, ctx: rt.AnyContext, input_dataset: rt.TensorLike, thread_pool: rt.TensorLike
-    ) -> tf.Tensor:
+        self,
+        ctx: rt.AnyContext,
+        input_dataset: rt.DatasetLike,
+        thread_pool: rt.Handle[Literal["thread_pool"]],
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset, thread_pool), self._attrs, self._device)
 
 
 def experimental_thread_pool_dataset(
-    input_dataset: rt.TensorLike,
-    thread_pool: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    thread_pool: rt.Handle[Literal["thread_pool"]],
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -112,13 +116,13 @@ def experimental_thread_pool_dataset(
 
 
 def eager_experimental_thread_pool_dataset(
-    input_dataset: rt.TensorLike,
-    thread_pool: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    thread_pool: rt.Handle[Literal["thread_pool"]],
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ExperimentalThreadPoolDataset` eagerly. The op is stateful.
 
     Args:

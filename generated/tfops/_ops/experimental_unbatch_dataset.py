@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ExperimentalUnbatchDataset",
     inputs=[rt.Arg("input_dataset", "variant")],
     outputs=[rt.Arg("handle", "variant")],
@@ -25,7 +25,7 @@ class ExperimentalUnbatchDatasetAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class ExperimentalUnbatchDatasetInst(rt.Inst):
+class ExperimentalUnbatchDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ExperimentalUnbatchDataset` in a graph."""
 
     __slots__ = ()
@@ -33,10 +33,9 @@ class ExperimentalUnbatchDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ExperimentalUnbatchDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ExperimentalUnbatchDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -63,12 +62,14 @@ class ExperimentalUnbatchDataset(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, input_dataset: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(
+        self, input_dataset: rt.DatasetLike, scope: rt.AnyScope | None = None
+    ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, input_dataset)
 
     def build_instance(
-        self, input_dataset: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, input_dataset: rt.DatasetLike, scope: rt.AnyScope | None = None
     ) -> ExperimentalUnbatchDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return ExperimentalUnbatchDatasetInst(self.build(input_dataset, scope))
@@ -79,13 +80,13 @@ class EagerExperimentalUnbatchDataset(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, input_dataset: rt.TensorLike) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, input_dataset: rt.DatasetLike) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset,), self._attrs, self._device)
 
 
 def experimental_unbatch_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -97,12 +98,12 @@ def experimental_unbatch_dataset(
 
 
 def eager_experimental_unbatch_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ExperimentalUnbatchDataset` eagerly.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "FilterByLastComponentDataset",
     inputs=[rt.Arg("input_dataset", "variant")],
     outputs=[rt.Arg("output", "variant")],
@@ -25,7 +25,7 @@ class FilterByLastComponentDatasetAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class FilterByLastComponentDatasetInst(rt.Inst):
+class FilterByLastComponentDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `FilterByLastComponentDataset` in a graph."""
 
     __slots__ = ()
@@ -33,10 +33,9 @@ class FilterByLastComponentDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> FilterByLastComponentDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return FilterByLastComponentDatasetAttrs(*self._attr_values())
 
-    def output(self) -> tf.Tensor:
+    def output(self) -> rt.DatasetHandle:
         """The output `output`. A tensor of dtype variant."""
         return self._output(0)
 
@@ -63,12 +62,14 @@ class FilterByLastComponentDataset(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, input_dataset: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(
+        self, input_dataset: rt.DatasetLike, scope: rt.AnyScope | None = None
+    ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, input_dataset)
 
     def build_instance(
-        self, input_dataset: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, input_dataset: rt.DatasetLike, scope: rt.AnyScope | None = None
     ) -> FilterByLastComponentDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return FilterByLastComponentDatasetInst(self.build(input_dataset, scope))
@@ -79,13 +80,13 @@ class EagerFilterByLastComponentDataset(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, input_dataset: rt.TensorLike) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, input_dataset: rt.DatasetLike) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset,), self._attrs, self._device)
 
 
 def filter_by_last_component_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     *,
     output_types: Sequence[rt.DTypeLike],
     output_shapes: Sequence[rt.ShapeLike],
@@ -97,12 +98,12 @@ def filter_by_last_component_dataset(
 
 
 def eager_filter_by_last_component_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     *,
     output_types: Sequence[rt.DTypeLike],
     output_shapes: Sequence[rt.ShapeLike],
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `FilterByLastComponentDataset` eagerly.
 
     Args:

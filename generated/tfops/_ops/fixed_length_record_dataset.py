@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "FixedLengthRecordDataset",
     inputs=[
         rt.Arg("filenames", "string"),
@@ -27,7 +27,7 @@ class FixedLengthRecordDatasetAttrs:
     metadata: str
 
 
-class FixedLengthRecordDatasetInst(rt.Inst):
+class FixedLengthRecordDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `FixedLengthRecordDataset` in a graph."""
 
     __slots__ = ()
@@ -35,10 +35,9 @@ class FixedLengthRecordDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> FixedLengthRecordDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return FixedLengthRecordDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -79,11 +78,11 @@ class FixedLengthRecordDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        filenames: rt.TensorLike,
-        header_bytes: rt.TensorLike,
-        record_bytes: rt.TensorLike,
-        footer_bytes: rt.TensorLike,
-        buffer_size: rt.TensorLike,
+        filenames: rt.StringLike,
+        header_bytes: rt.Int64Like,
+        record_bytes: rt.Int64Like,
+        footer_bytes: rt.Int64Like,
+        buffer_size: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -91,11 +90,11 @@ class FixedLengthRecordDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        filenames: rt.TensorLike,
-        header_bytes: rt.TensorLike,
-        record_bytes: rt.TensorLike,
-        footer_bytes: rt.TensorLike,
-        buffer_size: rt.TensorLike,
+        filenames: rt.StringLike,
+        header_bytes: rt.Int64Like,
+        record_bytes: rt.Int64Like,
+        footer_bytes: rt.Int64Like,
+        buffer_size: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> FixedLengthRecordDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -112,12 +111,12 @@ class EagerFixedLengthRecordDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        filenames: rt.TensorLike,
-        header_bytes: rt.TensorLike,
-        record_bytes: rt.TensorLike,
-        footer_bytes: rt.TensorLike,
-        buffer_size: rt.TensorLike,
-    ) -> tf.Tensor:
+        filenames: rt.StringLike,
+        header_bytes: rt.Int64Like,
+        record_bytes: rt.Int64Like,
+        footer_bytes: rt.Int64Like,
+        buffer_size: rt.Int64Like,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -129,11 +128,11 @@ class EagerFixedLengthRecordDataset(_Setters, rt.EagerBuilder):
 
 
 def fixed_length_record_dataset(
-    filenames: rt.TensorLike,
-    header_bytes: rt.TensorLike,
-    record_bytes: rt.TensorLike,
-    footer_bytes: rt.TensorLike,
-    buffer_size: rt.TensorLike,
+    filenames: rt.StringLike,
+    header_bytes: rt.Int64Like,
+    record_bytes: rt.Int64Like,
+    footer_bytes: rt.Int64Like,
+    buffer_size: rt.Int64Like,
     *,
     metadata: str | bytes | None = None,
     scope: rt.AnyScope | None = None,
@@ -153,15 +152,15 @@ def fixed_length_record_dataset(
 
 
 def eager_fixed_length_record_dataset(
-    filenames: rt.TensorLike,
-    header_bytes: rt.TensorLike,
-    record_bytes: rt.TensorLike,
-    footer_bytes: rt.TensorLike,
-    buffer_size: rt.TensorLike,
+    filenames: rt.StringLike,
+    header_bytes: rt.Int64Like,
+    record_bytes: rt.Int64Like,
+    footer_bytes: rt.Int64Like,
+    buffer_size: rt.Int64Like,
     *,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `FixedLengthRecordDataset` eagerly. The op is stateful.
 
     Args:

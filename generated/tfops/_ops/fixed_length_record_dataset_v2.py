@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "FixedLengthRecordDatasetV2",
     inputs=[
         rt.Arg("filenames", "string"),
@@ -28,7 +28,7 @@ class FixedLengthRecordDatasetV2Attrs:
     metadata: str
 
 
-class FixedLengthRecordDatasetV2Inst(rt.Inst):
+class FixedLengthRecordDatasetV2Inst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `FixedLengthRecordDatasetV2` in a graph."""
 
     __slots__ = ()
@@ -36,10 +36,9 @@ class FixedLengthRecordDatasetV2Inst(rt.Inst):
 
     @property
     def attrs(self) -> FixedLengthRecordDatasetV2Attrs:
-        """The operation's attrs, defaults included."""
         return FixedLengthRecordDatasetV2Attrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -84,12 +83,12 @@ class FixedLengthRecordDatasetV2(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        filenames: rt.TensorLike,
-        header_bytes: rt.TensorLike,
-        record_bytes: rt.TensorLike,
-        footer_bytes: rt.TensorLike,
-        buffer_size: rt.TensorLike,
-        compression_type: rt.TensorLike,
+        filenames: rt.StringLike,
+        header_bytes: rt.Int64Like,
+        record_bytes: rt.Int64Like,
+        footer_bytes: rt.Int64Like,
+        buffer_size: rt.Int64Like,
+        compression_type: rt.StringLike,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -105,12 +104,12 @@ class FixedLengthRecordDatasetV2(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        filenames: rt.TensorLike,
-        header_bytes: rt.TensorLike,
-        record_bytes: rt.TensorLike,
-        footer_bytes: rt.TensorLike,
-        buffer_size: rt.TensorLike,
-        compression_type: rt.TensorLike,
+        filenames: rt.StringLike,
+        header_bytes: rt.Int64Like,
+        record_bytes: rt.Int64Like,
+        footer_bytes: rt.Int64Like,
+        buffer_size: rt.Int64Like,
+        compression_type: rt.StringLike,
         scope: rt.AnyScope | None = None,
     ) -> FixedLengthRecordDatasetV2Inst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -135,13 +134,13 @@ class EagerFixedLengthRecordDatasetV2(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        filenames: rt.TensorLike,
-        header_bytes: rt.TensorLike,
-        record_bytes: rt.TensorLike,
-        footer_bytes: rt.TensorLike,
-        buffer_size: rt.TensorLike,
-        compression_type: rt.TensorLike,
-    ) -> tf.Tensor:
+        filenames: rt.StringLike,
+        header_bytes: rt.Int64Like,
+        record_bytes: rt.Int64Like,
+        footer_bytes: rt.Int64Like,
+        buffer_size: rt.Int64Like,
+        compression_type: rt.StringLike,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -153,12 +152,12 @@ class EagerFixedLengthRecordDatasetV2(_Setters, rt.EagerBuilder):
 
 
 def fixed_length_record_dataset_v2(
-    filenames: rt.TensorLike,
-    header_bytes: rt.TensorLike,
-    record_bytes: rt.TensorLike,
-    footer_bytes: rt.TensorLike,
-    buffer_size: rt.TensorLike,
-    compression_type: rt.TensorLike,
+    filenames: rt.StringLike,
+    header_bytes: rt.Int64Like,
+    record_bytes: rt.Int64Like,
+    footer_bytes: rt.Int64Like,
+    buffer_size: rt.Int64Like,
+    compression_type: rt.StringLike,
     *,
     metadata: str | bytes | None = None,
     scope: rt.AnyScope | None = None,
@@ -179,16 +178,16 @@ def fixed_length_record_dataset_v2(
 
 
 def eager_fixed_length_record_dataset_v2(
-    filenames: rt.TensorLike,
-    header_bytes: rt.TensorLike,
-    record_bytes: rt.TensorLike,
-    footer_bytes: rt.TensorLike,
-    buffer_size: rt.TensorLike,
-    compression_type: rt.TensorLike,
+    filenames: rt.StringLike,
+    header_bytes: rt.Int64Like,
+    record_bytes: rt.Int64Like,
+    footer_bytes: rt.Int64Like,
+    buffer_size: rt.Int64Like,
+    compression_type: rt.StringLike,
     *,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `FixedLengthRecordDatasetV2` eagerly. The op is stateful.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "GeneratorDataset",
     inputs=[
         rt.Arg("init_func_other_args", type_list_attr="Tinit_func_args", takes_captures=True),
@@ -45,7 +45,7 @@ class GeneratorDatasetAttrs:
     metadata: str
 
 
-class GeneratorDatasetInst(rt.Inst):
+class GeneratorDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `GeneratorDataset` in a graph."""
 
     __slots__ = ()
@@ -53,10 +53,9 @@ class GeneratorDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> GeneratorDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return GeneratorDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -155,7 +154,7 @@ class EagerGeneratorDataset(_Setters, rt.EagerBuilder):
         init_func_other_args: Sequence[rt.TensorLike] = (),
         next_func_other_args: Sequence[rt.TensorLike] = (),
         finalize_func_other_args: Sequence[rt.TensorLike] = (),
-    ) -> tf.Tensor:
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -219,7 +218,7 @@ def eager_generator_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `GeneratorDataset` eagerly. The op is stateful.
 
     Args:

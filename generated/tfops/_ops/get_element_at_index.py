@@ -33,7 +33,6 @@ class GetElementAtIndexInst(rt.Inst):
 
     @property
     def attrs(self) -> GetElementAtIndexAttrs:
-        """The operation's attrs, defaults included."""
         return GetElementAtIndexAttrs(*self._attr_values())
 
     def components(self) -> list[tf.Tensor]:
@@ -68,13 +67,13 @@ class GetElementAtIndex(_Setters, rt.GraphBuilder):
     __slots__ = ()
 
     def build(
-        self, dataset: rt.TensorLike, index: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, dataset: rt.DatasetLike, index: rt.Int64Like, scope: rt.AnyScope | None = None
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, dataset, index)
 
     def build_instance(
-        self, dataset: rt.TensorLike, index: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, dataset: rt.DatasetLike, index: rt.Int64Like, scope: rt.AnyScope | None = None
     ) -> GetElementAtIndexInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return GetElementAtIndexInst(self.build(dataset, index, scope))
@@ -86,15 +85,15 @@ class EagerGetElementAtIndex(_Setters, rt.EagerBuilder):
     __slots__ = ()
 
     def call(
-        self, ctx: rt.AnyContext, dataset: rt.TensorLike, index: rt.TensorLike
+        self, ctx: rt.AnyContext, dataset: rt.DatasetLike, index: rt.Int64Like
     ) -> list[tf.Tensor]:
         """Runs the op."""
         return rt.call(_OP, ctx, (dataset, index), self._attrs, self._device)
 
 
 def get_element_at_index(
-    dataset: rt.TensorLike,
-    index: rt.TensorLike,
+    dataset: rt.DatasetLike,
+    index: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -106,8 +105,8 @@ def get_element_at_index(
 
 
 def eager_get_element_at_index(
-    dataset: rt.TensorLike,
-    index: rt.TensorLike,
+    dataset: rt.DatasetLike,
+    index: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.StringTensor] = rt.Op(
     "GetOptions",
     inputs=[rt.Arg("input_dataset", "variant")],
     outputs=[rt.Arg("serialized_options", "string")],
@@ -20,7 +20,7 @@ class GetOptionsAttrs:
     """The op has no attrs."""
 
 
-class GetOptionsInst(rt.Inst):
+class GetOptionsInst(rt.Inst[rt.StringTensor]):
     """An operation of type `GetOptions` in a graph."""
 
     __slots__ = ()
@@ -28,10 +28,9 @@ class GetOptionsInst(rt.Inst):
 
     @property
     def attrs(self) -> GetOptionsAttrs:
-        """The operation's attrs, defaults included."""
         return GetOptionsAttrs(*self._attr_values())
 
-    def serialized_options(self) -> tf.Tensor:
+    def serialized_options(self) -> rt.StringTensor:
         """The output `serialized_options`. A tensor of dtype string."""
         return self._output(0)
 
@@ -50,12 +49,14 @@ class GetOptions(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, input_dataset: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(
+        self, input_dataset: rt.DatasetLike, scope: rt.AnyScope | None = None
+    ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, input_dataset)
 
     def build_instance(
-        self, input_dataset: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, input_dataset: rt.DatasetLike, scope: rt.AnyScope | None = None
     ) -> GetOptionsInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return GetOptionsInst(self.build(input_dataset, scope))
@@ -66,13 +67,13 @@ class EagerGetOptions(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, input_dataset: rt.TensorLike) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, input_dataset: rt.DatasetLike) -> rt.StringTensor:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset,), self._attrs, self._device)
 
 
 def get_options(
-    input_dataset: rt.TensorLike, *, scope: rt.AnyScope | None = None
+    input_dataset: rt.DatasetLike, *, scope: rt.AnyScope | None = None
 ) -> GetOptionsInst:
     """Adds `GetOptions` to a graph. See `eager.get_options`."""
     _attrs = _OP.given()
@@ -80,8 +81,8 @@ def get_options(
 
 
 def eager_get_options(
-    input_dataset: rt.TensorLike, *, ctx: rt.AnyContext | None = None
-) -> tf.Tensor:
+    input_dataset: rt.DatasetLike, *, ctx: rt.AnyContext | None = None
+) -> rt.StringTensor:
     """Runs `GetOptions` eagerly.
 
     Args:

@@ -5,10 +5,12 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "GlobalShuffleDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -34,7 +36,7 @@ class GlobalShuffleDatasetAttrs:
     metadata: str
 
 
-class GlobalShuffleDatasetInst(rt.Inst):
+class GlobalShuffleDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `GlobalShuffleDataset` in a graph."""
 
     __slots__ = ()
@@ -42,10 +44,9 @@ class GlobalShuffleDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> GlobalShuffleDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return GlobalShuffleDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -94,10 +95,10 @@ class GlobalShuffleDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        seed: rt.TensorLike,
-        seed2: rt.TensorLike,
-        seed_generator: rt.TensorLike = None,
+        input_dataset: rt.DatasetLike,
+        seed: rt.Int64Like,
+        seed2: rt.Int64Like,
+        seed_generator: rt.Handle[Literal["seed_generator"]] | None = None,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -105,10 +106,10 @@ class GlobalShuffleDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        seed: rt.TensorLike,
-        seed2: rt.TensorLike,
-        seed_generator: rt.TensorLike = None,
+        input_dataset: rt.DatasetLike,
+        seed: rt.Int64Like,
+        seed2: rt.Int64Like,
+        seed_generator: rt.Handle[Literal["seed_generator"]] | None = None,
         scope: rt.AnyScope | None = None,
     ) -> GlobalShuffleDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -125,11 +126,11 @@ class EagerGlobalShuffleDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        seed: rt.TensorLike,
-        seed2: rt.TensorLike,
-        seed_generator: rt.TensorLike = None,
-    ) -> tf.Tensor:
+        input_dataset: rt.DatasetLike,
+        seed: rt.Int64Like,
+        seed2: rt.Int64Like,
+        seed_generator: rt.Handle[Literal["seed_generator"]] | None = None,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP, ctx, (input_dataset, seed, seed2, seed_generator), self._attrs, self._device
@@ -137,10 +138,10 @@ class EagerGlobalShuffleDataset(_Setters, rt.EagerBuilder):
 
 
 def global_shuffle_dataset(
-    input_dataset: rt.TensorLike,
-    seed: rt.TensorLike,
-    seed2: rt.TensorLike,
-    seed_generator: rt.TensorLike = None,
+    input_dataset: rt.DatasetLike,
+    seed: rt.Int64Like,
+    seed2: rt.Int64Like,
+    seed_generator: rt.Handle[Literal["seed_generator"]] | None = None,
     *,
     reshuffle_each_iteration: bool | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
@@ -156,17 +157,17 @@ def global_shuffle_dataset(
 
 
 def eager_global_shuffle_dataset(
-    input_dataset: rt.TensorLike,
-    seed: rt.TensorLike,
-    seed2: rt.TensorLike,
-    seed_generator: rt.TensorLike = None,
+    input_dataset: rt.DatasetLike,
+    seed: rt.Int64Like,
+    seed2: rt.Int64Like,
+    seed_generator: rt.Handle[Literal["seed_generator"]] | None = None,
     *,
     reshuffle_each_iteration: bool | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `GlobalShuffleDataset` eagerly. The op is stateful.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "GroupByReducerDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -63,7 +63,7 @@ class GroupByReducerDatasetAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class GroupByReducerDatasetInst(rt.Inst):
+class GroupByReducerDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `GroupByReducerDataset` in a graph."""
 
     __slots__ = ()
@@ -71,10 +71,9 @@ class GroupByReducerDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> GroupByReducerDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return GroupByReducerDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -151,7 +150,7 @@ class GroupByReducerDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         key_func_other_arguments: Sequence[rt.TensorLike] = (),
         init_func_other_arguments: Sequence[rt.TensorLike] = (),
         reduce_func_other_arguments: Sequence[rt.TensorLike] = (),
@@ -170,7 +169,7 @@ class GroupByReducerDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         key_func_other_arguments: Sequence[rt.TensorLike] = (),
         init_func_other_arguments: Sequence[rt.TensorLike] = (),
         reduce_func_other_arguments: Sequence[rt.TensorLike] = (),
@@ -198,12 +197,12 @@ class EagerGroupByReducerDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         key_func_other_arguments: Sequence[rt.TensorLike] = (),
         init_func_other_arguments: Sequence[rt.TensorLike] = (),
         reduce_func_other_arguments: Sequence[rt.TensorLike] = (),
         finalize_func_other_arguments: Sequence[rt.TensorLike] = (),
-    ) -> tf.Tensor:
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -221,7 +220,7 @@ class EagerGroupByReducerDataset(_Setters, rt.EagerBuilder):
 
 
 def group_by_reducer_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     key_func_other_arguments: Sequence[rt.TensorLike] = (),
     init_func_other_arguments: Sequence[rt.TensorLike] = (),
     reduce_func_other_arguments: Sequence[rt.TensorLike] = (),
@@ -265,7 +264,7 @@ def group_by_reducer_dataset(
 
 
 def eager_group_by_reducer_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     key_func_other_arguments: Sequence[rt.TensorLike] = (),
     init_func_other_arguments: Sequence[rt.TensorLike] = (),
     reduce_func_other_arguments: Sequence[rt.TensorLike] = (),
@@ -282,7 +281,7 @@ def eager_group_by_reducer_dataset(
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `GroupByReducerDataset` eagerly. The op is stateful.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "GroupByWindowDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -56,7 +56,7 @@ class GroupByWindowDatasetAttrs:
     metadata: str
 
 
-class GroupByWindowDatasetInst(rt.Inst):
+class GroupByWindowDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `GroupByWindowDataset` in a graph."""
 
     __slots__ = ()
@@ -64,10 +64,9 @@ class GroupByWindowDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> GroupByWindowDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return GroupByWindowDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -136,7 +135,7 @@ class GroupByWindowDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         key_func_other_arguments: Sequence[rt.TensorLike] = (),
         reduce_func_other_arguments: Sequence[rt.TensorLike] = (),
         window_size_func_other_arguments: Sequence[rt.TensorLike] = (),
@@ -153,7 +152,7 @@ class GroupByWindowDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         key_func_other_arguments: Sequence[rt.TensorLike] = (),
         reduce_func_other_arguments: Sequence[rt.TensorLike] = (),
         window_size_func_other_arguments: Sequence[rt.TensorLike] = (),
@@ -179,11 +178,11 @@ class EagerGroupByWindowDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         key_func_other_arguments: Sequence[rt.TensorLike] = (),
         reduce_func_other_arguments: Sequence[rt.TensorLike] = (),
         window_size_func_other_arguments: Sequence[rt.TensorLike] = (),
-    ) -> tf.Tensor:
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -200,7 +199,7 @@ class EagerGroupByWindowDataset(_Setters, rt.EagerBuilder):
 
 
 def group_by_window_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     key_func_other_arguments: Sequence[rt.TensorLike] = (),
     reduce_func_other_arguments: Sequence[rt.TensorLike] = (),
     window_size_func_other_arguments: Sequence[rt.TensorLike] = (),
@@ -240,7 +239,7 @@ def group_by_window_dataset(
 
 
 def eager_group_by_window_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     key_func_other_arguments: Sequence[rt.TensorLike] = (),
     reduce_func_other_arguments: Sequence[rt.TensorLike] = (),
     window_size_func_other_arguments: Sequence[rt.TensorLike] = (),
@@ -255,7 +254,7 @@ def eager_group_by_window_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `GroupByWindowDataset` eagerly.
 
     Args:

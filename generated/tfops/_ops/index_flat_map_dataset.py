@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "IndexFlatMapDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -42,7 +42,7 @@ class IndexFlatMapDatasetAttrs:
     metadata: str
 
 
-class IndexFlatMapDatasetInst(rt.Inst):
+class IndexFlatMapDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `IndexFlatMapDataset` in a graph."""
 
     __slots__ = ()
@@ -50,10 +50,9 @@ class IndexFlatMapDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> IndexFlatMapDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return IndexFlatMapDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -114,10 +113,10 @@ class IndexFlatMapDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         map_func_other_args: Sequence[rt.TensorLike],
         index_map_func_other_args: Sequence[rt.TensorLike],
-        output_cardinality: rt.TensorLike,
+        output_cardinality: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -127,10 +126,10 @@ class IndexFlatMapDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         map_func_other_args: Sequence[rt.TensorLike],
         index_map_func_other_args: Sequence[rt.TensorLike],
-        output_cardinality: rt.TensorLike,
+        output_cardinality: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> IndexFlatMapDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -153,11 +152,11 @@ class EagerIndexFlatMapDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         map_func_other_args: Sequence[rt.TensorLike],
         index_map_func_other_args: Sequence[rt.TensorLike],
-        output_cardinality: rt.TensorLike,
-    ) -> tf.Tensor:
+        output_cardinality: rt.Int64Like,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -169,10 +168,10 @@ class EagerIndexFlatMapDataset(_Setters, rt.EagerBuilder):
 
 
 def index_flat_map_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     map_func_other_args: Sequence[rt.TensorLike],
     index_map_func_other_args: Sequence[rt.TensorLike],
-    output_cardinality: rt.TensorLike,
+    output_cardinality: rt.Int64Like,
     *,
     map_func: rt.FunctionLike,
     index_map_func: rt.FunctionLike,
@@ -205,10 +204,10 @@ def index_flat_map_dataset(
 
 
 def eager_index_flat_map_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     map_func_other_args: Sequence[rt.TensorLike],
     index_map_func_other_args: Sequence[rt.TensorLike],
-    output_cardinality: rt.TensorLike,
+    output_cardinality: rt.Int64Like,
     *,
     map_func: rt.FunctionLike,
     index_map_func: rt.FunctionLike,
@@ -218,7 +217,7 @@ def eager_index_flat_map_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `IndexFlatMapDataset` eagerly.
 
     Args:

@@ -27,7 +27,6 @@ class InitializeTableFromDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> InitializeTableFromDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return InitializeTableFromDatasetAttrs(*self._attr_values())
 
     def table_handle(self) -> rt.Input:
@@ -50,13 +49,19 @@ class InitializeTableFromDataset(_Setters, rt.GraphBuilder):
     __slots__ = ()
 
     def build(
-        self, table_handle: rt.TensorLike, dataset: rt.TensorLike, scope: rt.AnyScope | None = None
+        self,
+        table_handle: rt.ResourceLike,
+        dataset: rt.DatasetLike,
+        scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, table_handle, dataset)
 
     def build_instance(
-        self, table_handle: rt.TensorLike, dataset: rt.TensorLike, scope: rt.AnyScope | None = None
+        self,
+        table_handle: rt.ResourceLike,
+        dataset: rt.DatasetLike,
+        scope: rt.AnyScope | None = None,
     ) -> InitializeTableFromDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return InitializeTableFromDatasetInst(self.build(table_handle, dataset, scope))
@@ -67,13 +72,15 @@ class EagerInitializeTableFromDataset(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, table_handle: rt.TensorLike, dataset: rt.TensorLike) -> None:
+    def call(
+        self, ctx: rt.AnyContext, table_handle: rt.ResourceLike, dataset: rt.DatasetLike
+    ) -> None:
         """Runs the op."""
         return rt.call(_OP, ctx, (table_handle, dataset), self._attrs, self._device)
 
 
 def initialize_table_from_dataset(
-    table_handle: rt.TensorLike, dataset: rt.TensorLike, *, scope: rt.AnyScope | None = None
+    table_handle: rt.ResourceLike, dataset: rt.DatasetLike, *, scope: rt.AnyScope | None = None
 ) -> InitializeTableFromDatasetInst:
     """Adds `InitializeTableFromDataset` to a graph. See `eager.initialize_table_from_dataset`."""
     _attrs = _OP.given()
@@ -81,7 +88,7 @@ def initialize_table_from_dataset(
 
 
 def eager_initialize_table_from_dataset(
-    table_handle: rt.TensorLike, dataset: rt.TensorLike, *, ctx: rt.AnyContext | None = None
+    table_handle: rt.ResourceLike, dataset: rt.DatasetLike, *, ctx: rt.AnyContext | None = None
 ) -> None:
     """Runs `InitializeTableFromDataset` eagerly. The op is stateful.
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "InterleaveDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -36,7 +36,7 @@ class InterleaveDatasetAttrs:
     metadata: str
 
 
-class InterleaveDatasetInst(rt.Inst):
+class InterleaveDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `InterleaveDataset` in a graph."""
 
     __slots__ = ()
@@ -44,10 +44,9 @@ class InterleaveDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> InterleaveDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return InterleaveDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -100,10 +99,10 @@ class InterleaveDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        cycle_length: rt.TensorLike,
-        block_length: rt.TensorLike,
+        cycle_length: rt.Int64Like,
+        block_length: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -111,10 +110,10 @@ class InterleaveDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        cycle_length: rt.TensorLike,
-        block_length: rt.TensorLike,
+        cycle_length: rt.Int64Like,
+        block_length: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> InterleaveDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -131,11 +130,11 @@ class EagerInterleaveDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        cycle_length: rt.TensorLike,
-        block_length: rt.TensorLike,
-    ) -> tf.Tensor:
+        cycle_length: rt.Int64Like,
+        block_length: rt.Int64Like,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -147,10 +146,10 @@ class EagerInterleaveDataset(_Setters, rt.EagerBuilder):
 
 
 def interleave_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike],
-    cycle_length: rt.TensorLike,
-    block_length: rt.TensorLike,
+    cycle_length: rt.Int64Like,
+    block_length: rt.Int64Like,
     *,
     f: rt.FunctionLike,
     Targuments: Sequence[rt.DTypeLike] | None = None,
@@ -173,10 +172,10 @@ def interleave_dataset(
 
 
 def eager_interleave_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike],
-    cycle_length: rt.TensorLike,
-    block_length: rt.TensorLike,
+    cycle_length: rt.Int64Like,
+    block_length: rt.Int64Like,
     *,
     f: rt.FunctionLike,
     Targuments: Sequence[rt.DTypeLike] | None = None,
@@ -184,7 +183,7 @@ def eager_interleave_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `InterleaveDataset` eagerly.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.IteratorHandle] = rt.Op(
     "Iterator",
     outputs=[rt.Arg("handle", "resource")],
     attrs=[
@@ -28,7 +28,7 @@ class IteratorAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class IteratorInst(rt.Inst):
+class IteratorInst(rt.Inst[rt.IteratorHandle]):
     """An operation of type `Iterator` in a graph."""
 
     __slots__ = ()
@@ -36,10 +36,9 @@ class IteratorInst(rt.Inst):
 
     @property
     def attrs(self) -> IteratorAttrs:
-        """The operation's attrs, defaults included."""
         return IteratorAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.IteratorHandle:
         """The output `handle`. A tensor of dtype resource."""
         return self._output(0)
 
@@ -84,7 +83,7 @@ class EagerIterator(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext) -> rt.IteratorHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (), self._attrs, self._device)
 
@@ -109,7 +108,7 @@ def eager_iterator(
     output_types: Sequence[rt.DTypeLike],
     output_shapes: Sequence[rt.ShapeLike],
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.IteratorHandle:
     """Runs `Iterator` eagerly. The op is stateful.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.IteratorHandle] = rt.Op(
     "IteratorFromStringHandle",
     inputs=[rt.Arg("string_handle", "string")],
     outputs=[rt.Arg("resource_handle", "resource")],
@@ -25,7 +25,7 @@ class IteratorFromStringHandleAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class IteratorFromStringHandleInst(rt.Inst):
+class IteratorFromStringHandleInst(rt.Inst[rt.IteratorHandle]):
     """An operation of type `IteratorFromStringHandle` in a graph."""
 
     __slots__ = ()
@@ -33,10 +33,9 @@ class IteratorFromStringHandleInst(rt.Inst):
 
     @property
     def attrs(self) -> IteratorFromStringHandleAttrs:
-        """The operation's attrs, defaults included."""
         return IteratorFromStringHandleAttrs(*self._attr_values())
 
-    def resource_handle(self) -> tf.Tensor:
+    def resource_handle(self) -> rt.IteratorHandle:
         """The output `resource_handle`. A tensor of dtype resource."""
         return self._output(0)
 
@@ -63,12 +62,12 @@ class IteratorFromStringHandle(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, string_handle: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(self, string_handle: rt.StringLike, scope: rt.AnyScope | None = None) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, string_handle)
 
     def build_instance(
-        self, string_handle: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, string_handle: rt.StringLike, scope: rt.AnyScope | None = None
     ) -> IteratorFromStringHandleInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return IteratorFromStringHandleInst(self.build(string_handle, scope))
@@ -79,13 +78,13 @@ class EagerIteratorFromStringHandle(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, string_handle: rt.TensorLike) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, string_handle: rt.StringLike) -> rt.IteratorHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (string_handle,), self._attrs, self._device)
 
 
 def iterator_from_string_handle(
-    string_handle: rt.TensorLike,
+    string_handle: rt.StringLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -97,12 +96,12 @@ def iterator_from_string_handle(
 
 
 def eager_iterator_from_string_handle(
-    string_handle: rt.TensorLike,
+    string_handle: rt.StringLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.IteratorHandle:
     """Runs `IteratorFromStringHandle` eagerly. The op is stateful.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.StringTensor] = rt.Op(
     "IteratorGetModelProto",
     inputs=[rt.Arg("iterator", "resource")],
     outputs=[rt.Arg("model_proto", "string")],
@@ -20,7 +20,7 @@ class IteratorGetModelProtoAttrs:
     """The op has no attrs."""
 
 
-class IteratorGetModelProtoInst(rt.Inst):
+class IteratorGetModelProtoInst(rt.Inst[rt.StringTensor]):
     """An operation of type `IteratorGetModelProto` in a graph."""
 
     __slots__ = ()
@@ -28,10 +28,9 @@ class IteratorGetModelProtoInst(rt.Inst):
 
     @property
     def attrs(self) -> IteratorGetModelProtoAttrs:
-        """The operation's attrs, defaults included."""
         return IteratorGetModelProtoAttrs(*self._attr_values())
 
-    def model_proto(self) -> tf.Tensor:
+    def model_proto(self) -> rt.StringTensor:
         """The output `model_proto`. A tensor of dtype string."""
         return self._output(0)
 
@@ -50,12 +49,12 @@ class IteratorGetModelProto(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, iterator: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(self, iterator: rt.IteratorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, iterator)
 
     def build_instance(
-        self, iterator: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, iterator: rt.IteratorLike, scope: rt.AnyScope | None = None
     ) -> IteratorGetModelProtoInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return IteratorGetModelProtoInst(self.build(iterator, scope))
@@ -66,13 +65,13 @@ class EagerIteratorGetModelProto(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, iterator: rt.TensorLike) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, iterator: rt.IteratorLike) -> rt.StringTensor:
         """Runs the op."""
         return rt.call(_OP, ctx, (iterator,), self._attrs, self._device)
 
 
 def iterator_get_model_proto(
-    iterator: rt.TensorLike, *, scope: rt.AnyScope | None = None
+    iterator: rt.IteratorLike, *, scope: rt.AnyScope | None = None
 ) -> IteratorGetModelProtoInst:
     """Adds `IteratorGetModelProto` to a graph. See `eager.iterator_get_model_proto`."""
     _attrs = _OP.given()
@@ -80,8 +79,8 @@ def iterator_get_model_proto(
 
 
 def eager_iterator_get_model_proto(
-    iterator: rt.TensorLike, *, ctx: rt.AnyContext | None = None
-) -> tf.Tensor:
+    iterator: rt.IteratorLike, *, ctx: rt.AnyContext | None = None
+) -> rt.StringTensor:
     """Runs `IteratorGetModelProto` eagerly. The op is stateful.
 
     Args:

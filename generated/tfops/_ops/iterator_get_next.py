@@ -33,7 +33,6 @@ class IteratorGetNextInst(rt.Inst):
 
     @property
     def attrs(self) -> IteratorGetNextAttrs:
-        """The operation's attrs, defaults included."""
         return IteratorGetNextAttrs(*self._attr_values())
 
     def components(self) -> list[tf.Tensor]:
@@ -63,12 +62,12 @@ class IteratorGetNext(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, iterator: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(self, iterator: rt.IteratorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, iterator)
 
     def build_instance(
-        self, iterator: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, iterator: rt.IteratorLike, scope: rt.AnyScope | None = None
     ) -> IteratorGetNextInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return IteratorGetNextInst(self.build(iterator, scope))
@@ -79,13 +78,13 @@ class EagerIteratorGetNext(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, iterator: rt.TensorLike) -> list[tf.Tensor]:
+    def call(self, ctx: rt.AnyContext, iterator: rt.IteratorLike) -> list[tf.Tensor]:
         """Runs the op."""
         return rt.call(_OP, ctx, (iterator,), self._attrs, self._device)
 
 
 def iterator_get_next(
-    iterator: rt.TensorLike,
+    iterator: rt.IteratorLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -97,7 +96,7 @@ def iterator_get_next(
 
 
 def eager_iterator_get_next(
-    iterator: rt.TensorLike,
+    iterator: rt.IteratorLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.OptionalHandle] = rt.Op(
     "IteratorGetNextAsOptional",
     inputs=[rt.Arg("iterator", "resource")],
     outputs=[rt.Arg("optional", "variant")],
@@ -25,7 +25,7 @@ class IteratorGetNextAsOptionalAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class IteratorGetNextAsOptionalInst(rt.Inst):
+class IteratorGetNextAsOptionalInst(rt.Inst[rt.OptionalHandle]):
     """An operation of type `IteratorGetNextAsOptional` in a graph."""
 
     __slots__ = ()
@@ -33,10 +33,9 @@ class IteratorGetNextAsOptionalInst(rt.Inst):
 
     @property
     def attrs(self) -> IteratorGetNextAsOptionalAttrs:
-        """The operation's attrs, defaults included."""
         return IteratorGetNextAsOptionalAttrs(*self._attr_values())
 
-    def optional(self) -> tf.Tensor:
+    def optional(self) -> rt.OptionalHandle:
         """The output `optional`. A tensor of dtype variant."""
         return self._output(0)
 
@@ -63,12 +62,12 @@ class IteratorGetNextAsOptional(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, iterator: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(self, iterator: rt.IteratorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, iterator)
 
     def build_instance(
-        self, iterator: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, iterator: rt.IteratorLike, scope: rt.AnyScope | None = None
     ) -> IteratorGetNextAsOptionalInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return IteratorGetNextAsOptionalInst(self.build(iterator, scope))
@@ -79,13 +78,13 @@ class EagerIteratorGetNextAsOptional(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, iterator: rt.TensorLike) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, iterator: rt.IteratorLike) -> rt.OptionalHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (iterator,), self._attrs, self._device)
 
 
 def iterator_get_next_as_optional(
-    iterator: rt.TensorLike,
+    iterator: rt.IteratorLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -97,12 +96,12 @@ def iterator_get_next_as_optional(
 
 
 def eager_iterator_get_next_as_optional(
-    iterator: rt.TensorLike,
+    iterator: rt.IteratorLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.OptionalHandle:
     """Runs `IteratorGetNextAsOptional` eagerly. The op is stateful.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.StringTensor] = rt.Op(
     "IteratorToStringHandle",
     inputs=[rt.Arg("resource_handle", "resource")],
     outputs=[rt.Arg("string_handle", "string")],
@@ -20,7 +20,7 @@ class IteratorToStringHandleAttrs:
     """The op has no attrs."""
 
 
-class IteratorToStringHandleInst(rt.Inst):
+class IteratorToStringHandleInst(rt.Inst[rt.StringTensor]):
     """An operation of type `IteratorToStringHandle` in a graph."""
 
     __slots__ = ()
@@ -28,10 +28,9 @@ class IteratorToStringHandleInst(rt.Inst):
 
     @property
     def attrs(self) -> IteratorToStringHandleAttrs:
-        """The operation's attrs, defaults included."""
         return IteratorToStringHandleAttrs(*self._attr_values())
 
-    def string_handle(self) -> tf.Tensor:
+    def string_handle(self) -> rt.StringTensor:
         """The output `string_handle`. A tensor of dtype string."""
         return self._output(0)
 
@@ -51,13 +50,13 @@ class IteratorToStringHandle(_Setters, rt.GraphBuilder):
     __slots__ = ()
 
     def build(
-        self, resource_handle: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, resource_handle: rt.IteratorLike, scope: rt.AnyScope | None = None
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, resource_handle)
 
     def build_instance(
-        self, resource_handle: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, resource_handle: rt.IteratorLike, scope: rt.AnyScope | None = None
     ) -> IteratorToStringHandleInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return IteratorToStringHandleInst(self.build(resource_handle, scope))
@@ -68,13 +67,13 @@ class EagerIteratorToStringHandle(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, resource_handle: rt.TensorLike) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, resource_handle: rt.IteratorLike) -> rt.StringTensor:
         """Runs the op."""
         return rt.call(_OP, ctx, (resource_handle,), self._attrs, self._device)
 
 
 def iterator_to_string_handle(
-    resource_handle: rt.TensorLike, *, scope: rt.AnyScope | None = None
+    resource_handle: rt.IteratorLike, *, scope: rt.AnyScope | None = None
 ) -> IteratorToStringHandleInst:
     """Adds `IteratorToStringHandle` to a graph. See `eager.iterator_to_string_handle`."""
     _attrs = _OP.given()
@@ -82,8 +81,8 @@ def iterator_to_string_handle(
 
 
 def eager_iterator_to_string_handle(
-    resource_handle: rt.TensorLike, *, ctx: rt.AnyContext | None = None
-) -> tf.Tensor:
+    resource_handle: rt.IteratorLike, *, ctx: rt.AnyContext | None = None
+) -> rt.StringTensor:
     """Runs `IteratorToStringHandle` eagerly. The op is stateful.
 
     Args:

@@ -5,10 +5,12 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "LegacyParallelInterleaveDatasetV2",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -21,7 +23,7 @@ _OP: rt.Op[tf.Tensor] = rt.Op(
     outputs=[rt.Arg("handle", "variant")],
     attrs=[
         rt.Attr("f", "func"),
-        rt.Attr("deterministic", "string", default="default"),
+        rt.Attr("deterministic", "string", default="default", allowed=["true", "false", "default"]),
         rt.Attr("Targuments", "list(type)"),
         rt.Attr("output_types", "list(type)", minimum=1),
         rt.Attr("output_shapes", "list(shape)", minimum=1),
@@ -33,14 +35,14 @@ _OP: rt.Op[tf.Tensor] = rt.Op(
 @dataclass(frozen=True)
 class LegacyParallelInterleaveDatasetV2Attrs:
     f: str
-    deterministic: str
+    deterministic: Literal["true", "false", "default"]
     Targuments: list[tf.DType]
     output_types: list[tf.DType]
     output_shapes: list[tf.TensorShape]
     metadata: str
 
 
-class LegacyParallelInterleaveDatasetV2Inst(rt.Inst):
+class LegacyParallelInterleaveDatasetV2Inst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `LegacyParallelInterleaveDatasetV2` in a graph."""
 
     __slots__ = ()
@@ -48,10 +50,9 @@ class LegacyParallelInterleaveDatasetV2Inst(rt.Inst):
 
     @property
     def attrs(self) -> LegacyParallelInterleaveDatasetV2Attrs:
-        """The operation's attrs, defaults included."""
         return LegacyParallelInterleaveDatasetV2Attrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -88,8 +89,8 @@ class _Setters(rt.Builder):
         """Sets `f`. A function. Required."""
         return self._with("f", value)
 
-    def deterministic(self, value: str | bytes) -> Self:
-        """Sets `deterministic`. A string. Default: "default"."""
+    def deterministic(self, value: Literal["true", "false", "default"]) -> Self:
+        """Sets `deterministic`. A string, one of "true", "false", "default". Default: "default"."""
         return self._with("deterministic", value)
 
     def Targuments(self, value: Sequence[rt.DTypeLike]) -> Self:
@@ -116,12 +117,12 @@ class LegacyParallelInterleaveDatasetV2(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        cycle_length: rt.TensorLike,
-        block_length: rt.TensorLike,
-        buffer_output_elements: rt.TensorLike,
-        prefetch_input_elements: rt.TensorLike,
+        cycle_length: rt.Int64Like,
+        block_length: rt.Int64Like,
+        buffer_output_elements: rt.Int64Like,
+        prefetch_input_elements: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -137,12 +138,12 @@ class LegacyParallelInterleaveDatasetV2(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        cycle_length: rt.TensorLike,
-        block_length: rt.TensorLike,
-        buffer_output_elements: rt.TensorLike,
-        prefetch_input_elements: rt.TensorLike,
+        cycle_length: rt.Int64Like,
+        block_length: rt.Int64Like,
+        buffer_output_elements: rt.Int64Like,
+        prefetch_input_elements: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> LegacyParallelInterleaveDatasetV2Inst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -167,13 +168,13 @@ class EagerLegacyParallelInterleaveDatasetV2(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        cycle_length: rt.TensorLike,
-        block_length: rt.TensorLike,
-        buffer_output_elements: rt.TensorLike,
-        prefetch_input_elements: rt.TensorLike,
-    ) -> tf.Tensor:
+        cycle_length: rt.Int64Like,
+        block_length: rt.Int64Like,
+        buffer_output_elements: rt.Int64Like,
+        prefetch_input_elements: rt.Int64Like,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -192,15 +193,15 @@ class EagerLegacyParallelInterleaveDatasetV2(_Setters, rt.EagerBuilder):
 
 
 def legacy_parallel_interleave_dataset_v2(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike],
-    cycle_length: rt.TensorLike,
-    block_length: rt.TensorLike,
-    buffer_output_elements: rt.TensorLike,
-    prefetch_input_elements: rt.TensorLike,
+    cycle_length: rt.Int64Like,
+    block_length: rt.Int64Like,
+    buffer_output_elements: rt.Int64Like,
+    prefetch_input_elements: rt.Int64Like,
     *,
     f: rt.FunctionLike,
-    deterministic: str | bytes | None = None,
+    deterministic: Literal["true", "false", "default"] | None = None,
     Targuments: Sequence[rt.DTypeLike] | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -223,21 +224,21 @@ def legacy_parallel_interleave_dataset_v2(
 
 
 def eager_legacy_parallel_interleave_dataset_v2(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike],
-    cycle_length: rt.TensorLike,
-    block_length: rt.TensorLike,
-    buffer_output_elements: rt.TensorLike,
-    prefetch_input_elements: rt.TensorLike,
+    cycle_length: rt.Int64Like,
+    block_length: rt.Int64Like,
+    buffer_output_elements: rt.Int64Like,
+    prefetch_input_elements: rt.Int64Like,
     *,
     f: rt.FunctionLike,
-    deterministic: str | bytes | None = None,
+    deterministic: Literal["true", "false", "default"] | None = None,
     Targuments: Sequence[rt.DTypeLike] | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `LegacyParallelInterleaveDatasetV2` eagerly.
 
     Args:
@@ -248,7 +249,7 @@ def eager_legacy_parallel_interleave_dataset_v2(
         buffer_output_elements: A tensor of dtype int64.
         prefetch_input_elements: A tensor of dtype int64.
         f: A function. Required.
-        deterministic: A string. Default: "default".
+        deterministic: A string, one of "true", "false", "default". Default: "default".
         Targuments: A list of dtypes. Inferred from `other_arguments`.
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ListDataset",
     inputs=[rt.Arg("tensors", type_list_attr="Tinput_types")],
     outputs=[rt.Arg("handle", "variant")],
@@ -29,7 +29,7 @@ class ListDatasetAttrs:
     metadata: str
 
 
-class ListDatasetInst(rt.Inst):
+class ListDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ListDataset` in a graph."""
 
     __slots__ = ()
@@ -37,10 +37,9 @@ class ListDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ListDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ListDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -93,7 +92,7 @@ class EagerListDataset(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, tensors: Sequence[rt.TensorLike]) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, tensors: Sequence[rt.TensorLike]) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (tensors,), self._attrs, self._device)
 
@@ -120,7 +119,7 @@ def eager_list_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ListDataset` eagerly. The op is stateful.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ListSnapshotChunksDataset",
     inputs=[rt.Arg("snapshot_path", "string")],
     outputs=[rt.Arg("handle", "variant")],
@@ -25,7 +25,7 @@ class ListSnapshotChunksDatasetAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class ListSnapshotChunksDatasetInst(rt.Inst):
+class ListSnapshotChunksDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ListSnapshotChunksDataset` in a graph."""
 
     __slots__ = ()
@@ -33,10 +33,9 @@ class ListSnapshotChunksDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ListSnapshotChunksDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ListSnapshotChunksDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -63,12 +62,12 @@ class ListSnapshotChunksDataset(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, snapshot_path: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(self, snapshot_path: rt.StringLike, scope: rt.AnyScope | None = None) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, snapshot_path)
 
     def build_instance(
-        self, snapshot_path: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, snapshot_path: rt.StringLike, scope: rt.AnyScope | None = None
     ) -> ListSnapshotChunksDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return ListSnapshotChunksDatasetInst(self.build(snapshot_path, scope))
@@ -79,13 +78,13 @@ class EagerListSnapshotChunksDataset(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, snapshot_path: rt.TensorLike) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, snapshot_path: rt.StringLike) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (snapshot_path,), self._attrs, self._device)
 
 
 def list_snapshot_chunks_dataset(
-    snapshot_path: rt.TensorLike,
+    snapshot_path: rt.StringLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -97,12 +96,12 @@ def list_snapshot_chunks_dataset(
 
 
 def eager_list_snapshot_chunks_dataset(
-    snapshot_path: rt.TensorLike,
+    snapshot_path: rt.StringLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ListSnapshotChunksDataset` eagerly. The op is stateful.
 
     Args:

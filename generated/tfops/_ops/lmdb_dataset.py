@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "LMDBDataset",
     inputs=[rt.Arg("filenames", "string")],
     outputs=[rt.Arg("handle", "variant")],
@@ -25,7 +25,7 @@ class LMDBDatasetAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class LMDBDatasetInst(rt.Inst):
+class LMDBDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `LMDBDataset` in a graph."""
 
     __slots__ = ()
@@ -33,10 +33,9 @@ class LMDBDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> LMDBDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return LMDBDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -63,12 +62,12 @@ class LMDBDataset(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, filenames: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(self, filenames: rt.StringLike, scope: rt.AnyScope | None = None) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, filenames)
 
     def build_instance(
-        self, filenames: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, filenames: rt.StringLike, scope: rt.AnyScope | None = None
     ) -> LMDBDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return LMDBDatasetInst(self.build(filenames, scope))
@@ -79,13 +78,13 @@ class EagerLMDBDataset(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, filenames: rt.TensorLike) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, filenames: rt.StringLike) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (filenames,), self._attrs, self._device)
 
 
 def lmdb_dataset(
-    filenames: rt.TensorLike,
+    filenames: rt.StringLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -97,12 +96,12 @@ def lmdb_dataset(
 
 
 def eager_lmdb_dataset(
-    filenames: rt.TensorLike,
+    filenames: rt.StringLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `LMDBDataset` eagerly. The op is stateful.
 
     Args:

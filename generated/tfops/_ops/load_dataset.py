@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "LoadDataset",
     inputs=[
         rt.Arg("path", "string"),
@@ -34,7 +34,7 @@ class LoadDatasetAttrs:
     Treader_func_args: list[tf.DType]
 
 
-class LoadDatasetInst(rt.Inst):
+class LoadDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `LoadDataset` in a graph."""
 
     __slots__ = ()
@@ -42,10 +42,9 @@ class LoadDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> LoadDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return LoadDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -90,7 +89,7 @@ class LoadDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        path: rt.TensorLike,
+        path: rt.StringLike,
         reader_func_other_args: Sequence[rt.TensorLike] = (),
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
@@ -99,7 +98,7 @@ class LoadDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        path: rt.TensorLike,
+        path: rt.StringLike,
         reader_func_other_args: Sequence[rt.TensorLike] = (),
         scope: rt.AnyScope | None = None,
     ) -> LoadDatasetInst:
@@ -115,15 +114,15 @@ class EagerLoadDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        path: rt.TensorLike,
+        path: rt.StringLike,
         reader_func_other_args: Sequence[rt.TensorLike] = (),
-    ) -> tf.Tensor:
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (path, reader_func_other_args), self._attrs, self._device)
 
 
 def load_dataset(
-    path: rt.TensorLike,
+    path: rt.StringLike,
     reader_func_other_args: Sequence[rt.TensorLike] = (),
     *,
     output_types: Sequence[rt.DTypeLike],
@@ -139,7 +138,7 @@ def load_dataset(
 
 
 def eager_load_dataset(
-    path: rt.TensorLike,
+    path: rt.StringLike,
     reader_func_other_args: Sequence[rt.TensorLike] = (),
     *,
     output_types: Sequence[rt.DTypeLike],
@@ -148,7 +147,7 @@ def eager_load_dataset(
     compression: str | bytes | None = None,
     Treader_func_args: Sequence[rt.DTypeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `LoadDataset` eagerly. The op is stateful.
 
     Args:

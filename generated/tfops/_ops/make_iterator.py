@@ -27,7 +27,6 @@ class MakeIteratorInst(rt.Inst):
 
     @property
     def attrs(self) -> MakeIteratorAttrs:
-        """The operation's attrs, defaults included."""
         return MakeIteratorAttrs(*self._attr_values())
 
     def dataset(self) -> rt.Input:
@@ -50,13 +49,13 @@ class MakeIterator(_Setters, rt.GraphBuilder):
     __slots__ = ()
 
     def build(
-        self, dataset: rt.TensorLike, iterator: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, dataset: rt.DatasetLike, iterator: rt.IteratorLike, scope: rt.AnyScope | None = None
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, dataset, iterator)
 
     def build_instance(
-        self, dataset: rt.TensorLike, iterator: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, dataset: rt.DatasetLike, iterator: rt.IteratorLike, scope: rt.AnyScope | None = None
     ) -> MakeIteratorInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return MakeIteratorInst(self.build(dataset, iterator, scope))
@@ -67,13 +66,13 @@ class EagerMakeIterator(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, dataset: rt.TensorLike, iterator: rt.TensorLike) -> None:
+    def call(self, ctx: rt.AnyContext, dataset: rt.DatasetLike, iterator: rt.IteratorLike) -> None:
         """Runs the op."""
         return rt.call(_OP, ctx, (dataset, iterator), self._attrs, self._device)
 
 
 def make_iterator(
-    dataset: rt.TensorLike, iterator: rt.TensorLike, *, scope: rt.AnyScope | None = None
+    dataset: rt.DatasetLike, iterator: rt.IteratorLike, *, scope: rt.AnyScope | None = None
 ) -> MakeIteratorInst:
     """Adds `MakeIterator` to a graph. See `eager.make_iterator`."""
     _attrs = _OP.given()
@@ -81,7 +80,7 @@ def make_iterator(
 
 
 def eager_make_iterator(
-    dataset: rt.TensorLike, iterator: rt.TensorLike, *, ctx: rt.AnyContext | None = None
+    dataset: rt.DatasetLike, iterator: rt.IteratorLike, *, ctx: rt.AnyContext | None = None
 ) -> None:
     """Runs `MakeIterator` eagerly. The op is stateful.
 

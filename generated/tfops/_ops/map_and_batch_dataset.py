@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "MapAndBatchDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -39,7 +39,7 @@ class MapAndBatchDatasetAttrs:
     metadata: str
 
 
-class MapAndBatchDatasetInst(rt.Inst):
+class MapAndBatchDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `MapAndBatchDataset` in a graph."""
 
     __slots__ = ()
@@ -47,10 +47,9 @@ class MapAndBatchDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> MapAndBatchDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return MapAndBatchDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -111,11 +110,11 @@ class MapAndBatchDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        batch_size: rt.TensorLike,
-        num_parallel_calls: rt.TensorLike,
-        drop_remainder: rt.TensorLike,
+        batch_size: rt.Int64Like,
+        num_parallel_calls: rt.Int64Like,
+        drop_remainder: rt.BoolLike,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -125,11 +124,11 @@ class MapAndBatchDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        batch_size: rt.TensorLike,
-        num_parallel_calls: rt.TensorLike,
-        drop_remainder: rt.TensorLike,
+        batch_size: rt.Int64Like,
+        num_parallel_calls: rt.Int64Like,
+        drop_remainder: rt.BoolLike,
         scope: rt.AnyScope | None = None,
     ) -> MapAndBatchDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -153,12 +152,12 @@ class EagerMapAndBatchDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        batch_size: rt.TensorLike,
-        num_parallel_calls: rt.TensorLike,
-        drop_remainder: rt.TensorLike,
-    ) -> tf.Tensor:
+        batch_size: rt.Int64Like,
+        num_parallel_calls: rt.Int64Like,
+        drop_remainder: rt.BoolLike,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -170,11 +169,11 @@ class EagerMapAndBatchDataset(_Setters, rt.EagerBuilder):
 
 
 def map_and_batch_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike],
-    batch_size: rt.TensorLike,
-    num_parallel_calls: rt.TensorLike,
-    drop_remainder: rt.TensorLike,
+    batch_size: rt.Int64Like,
+    num_parallel_calls: rt.Int64Like,
+    drop_remainder: rt.BoolLike,
     *,
     f: rt.FunctionLike,
     Targuments: Sequence[rt.DTypeLike] | None = None,
@@ -199,11 +198,11 @@ def map_and_batch_dataset(
 
 
 def eager_map_and_batch_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike],
-    batch_size: rt.TensorLike,
-    num_parallel_calls: rt.TensorLike,
-    drop_remainder: rt.TensorLike,
+    batch_size: rt.Int64Like,
+    num_parallel_calls: rt.Int64Like,
+    drop_remainder: rt.BoolLike,
     *,
     f: rt.FunctionLike,
     Targuments: Sequence[rt.DTypeLike] | None = None,
@@ -212,7 +211,7 @@ def eager_map_and_batch_dataset(
     preserve_cardinality: bool | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `MapAndBatchDataset` eagerly.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "MapDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -40,7 +40,7 @@ class MapDatasetAttrs:
     metadata: str
 
 
-class MapDatasetInst(rt.Inst):
+class MapDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `MapDataset` in a graph."""
 
     __slots__ = ()
@@ -48,10 +48,9 @@ class MapDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> MapDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return MapDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -108,7 +107,7 @@ class MapDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike] = (),
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
@@ -117,7 +116,7 @@ class MapDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike] = (),
         scope: rt.AnyScope | None = None,
     ) -> MapDatasetInst:
@@ -133,15 +132,15 @@ class EagerMapDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike] = (),
-    ) -> tf.Tensor:
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset, other_arguments), self._attrs, self._device)
 
 
 def map_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike] = (),
     *,
     f: rt.FunctionLike,
@@ -169,7 +168,7 @@ def map_dataset(
 
 
 def eager_map_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike] = (),
     *,
     f: rt.FunctionLike,
@@ -181,7 +180,7 @@ def eager_map_dataset(
     force_synchronous: bool | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `MapDataset` eagerly.
 
     Args:

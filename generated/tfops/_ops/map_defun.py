@@ -44,7 +44,6 @@ class MapDefunInst(rt.Inst):
 
     @property
     def attrs(self) -> MapDefunAttrs:
-        """The operation's attrs, defaults included."""
         return MapDefunAttrs(*self._attr_values())
 
     def output(self) -> list[tf.Tensor]:

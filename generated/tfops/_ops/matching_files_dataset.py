@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "MatchingFilesDataset",
     inputs=[rt.Arg("patterns", "string")],
     outputs=[rt.Arg("handle", "variant")],
@@ -20,7 +20,7 @@ class MatchingFilesDatasetAttrs:
     """The op has no attrs."""
 
 
-class MatchingFilesDatasetInst(rt.Inst):
+class MatchingFilesDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `MatchingFilesDataset` in a graph."""
 
     __slots__ = ()
@@ -28,10 +28,9 @@ class MatchingFilesDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> MatchingFilesDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return MatchingFilesDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -50,12 +49,12 @@ class MatchingFilesDataset(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, patterns: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(self, patterns: rt.StringLike, scope: rt.AnyScope | None = None) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, patterns)
 
     def build_instance(
-        self, patterns: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, patterns: rt.StringLike, scope: rt.AnyScope | None = None
     ) -> MatchingFilesDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return MatchingFilesDatasetInst(self.build(patterns, scope))
@@ -66,13 +65,13 @@ class EagerMatchingFilesDataset(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, patterns: rt.TensorLike) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, patterns: rt.StringLike) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (patterns,), self._attrs, self._device)
 
 
 def matching_files_dataset(
-    patterns: rt.TensorLike, *, scope: rt.AnyScope | None = None
+    patterns: rt.StringLike, *, scope: rt.AnyScope | None = None
 ) -> MatchingFilesDatasetInst:
     """Adds `MatchingFilesDataset` to a graph. See `eager.matching_files_dataset`."""
     _attrs = _OP.given()
@@ -80,8 +79,8 @@ def matching_files_dataset(
 
 
 def eager_matching_files_dataset(
-    patterns: rt.TensorLike, *, ctx: rt.AnyContext | None = None
-) -> tf.Tensor:
+    patterns: rt.StringLike, *, ctx: rt.AnyContext | None = None
+) -> rt.DatasetHandle:
     """Runs `MatchingFilesDataset` eagerly. The op is stateful.
 
     Args:

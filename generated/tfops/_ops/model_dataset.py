@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ModelDataset",
     inputs=[rt.Arg("input_dataset", "variant")],
     outputs=[rt.Arg("handle", "variant")],
@@ -31,7 +31,7 @@ class ModelDatasetAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class ModelDatasetInst(rt.Inst):
+class ModelDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ModelDataset` in a graph."""
 
     __slots__ = ()
@@ -39,10 +39,9 @@ class ModelDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ModelDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ModelDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -81,12 +80,14 @@ class ModelDataset(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, input_dataset: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(
+        self, input_dataset: rt.DatasetLike, scope: rt.AnyScope | None = None
+    ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, input_dataset)
 
     def build_instance(
-        self, input_dataset: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, input_dataset: rt.DatasetLike, scope: rt.AnyScope | None = None
     ) -> ModelDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return ModelDatasetInst(self.build(input_dataset, scope))
@@ -97,13 +98,13 @@ class EagerModelDataset(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, input_dataset: rt.TensorLike) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, input_dataset: rt.DatasetLike) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset,), self._attrs, self._device)
 
 
 def model_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     *,
     algorithm: int | None = None,
     cpu_budget: int | None = None,
@@ -118,7 +119,7 @@ def model_dataset(
 
 
 def eager_model_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     *,
     algorithm: int | None = None,
     cpu_budget: int | None = None,
@@ -126,7 +127,7 @@ def eager_model_dataset(
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ModelDataset` eagerly.
 
     Args:

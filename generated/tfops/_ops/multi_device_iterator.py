@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.MultiDeviceIteratorHandle] = rt.Op(
     "MultiDeviceIterator",
     outputs=[rt.Arg("handle", "resource")],
     attrs=[
@@ -30,7 +30,7 @@ class MultiDeviceIteratorAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class MultiDeviceIteratorInst(rt.Inst):
+class MultiDeviceIteratorInst(rt.Inst[rt.MultiDeviceIteratorHandle]):
     """An operation of type `MultiDeviceIterator` in a graph."""
 
     __slots__ = ()
@@ -38,10 +38,9 @@ class MultiDeviceIteratorInst(rt.Inst):
 
     @property
     def attrs(self) -> MultiDeviceIteratorAttrs:
-        """The operation's attrs, defaults included."""
         return MultiDeviceIteratorAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.MultiDeviceIteratorHandle:
         """The output `handle`. A tensor of dtype resource."""
         return self._output(0)
 
@@ -90,7 +89,7 @@ class EagerMultiDeviceIterator(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext) -> rt.MultiDeviceIteratorHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (), self._attrs, self._device)
 
@@ -117,7 +116,7 @@ def eager_multi_device_iterator(
     output_types: Sequence[rt.DTypeLike],
     output_shapes: Sequence[rt.ShapeLike],
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.MultiDeviceIteratorHandle:
     """Runs `MultiDeviceIterator` eagerly. The op is stateful.
 
     Args:

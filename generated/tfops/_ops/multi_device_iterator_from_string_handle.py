@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.MultiDeviceIteratorHandle] = rt.Op(
     "MultiDeviceIteratorFromStringHandle",
     inputs=[rt.Arg("string_handle", "string")],
     outputs=[rt.Arg("multi_device_iterator", "resource")],
@@ -25,7 +25,7 @@ class MultiDeviceIteratorFromStringHandleAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class MultiDeviceIteratorFromStringHandleInst(rt.Inst):
+class MultiDeviceIteratorFromStringHandleInst(rt.Inst[rt.MultiDeviceIteratorHandle]):
     """An operation of type `MultiDeviceIteratorFromStringHandle` in a graph."""
 
     __slots__ = ()
@@ -33,10 +33,9 @@ class MultiDeviceIteratorFromStringHandleInst(rt.Inst):
 
     @property
     def attrs(self) -> MultiDeviceIteratorFromStringHandleAttrs:
-        """The operation's attrs, defaults included."""
         return MultiDeviceIteratorFromStringHandleAttrs(*self._attr_values())
 
-    def multi_device_iterator(self) -> tf.Tensor:
+    def multi_device_iterator(self) -> rt.MultiDeviceIteratorHandle:
         """The output `multi_device_iterator`. A tensor of dtype resource."""
         return self._output(0)
 
@@ -63,12 +62,12 @@ class MultiDeviceIteratorFromStringHandle(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, string_handle: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(self, string_handle: rt.StringLike, scope: rt.AnyScope | None = None) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, string_handle)
 
     def build_instance(
-        self, string_handle: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, string_handle: rt.StringLike, scope: rt.AnyScope | None = None
     ) -> MultiDeviceIteratorFromStringHandleInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return MultiDeviceIteratorFromStringHandleInst(self.build(string_handle, scope))
@@ -79,13 +78,15 @@ class EagerMultiDeviceIteratorFromStringHandle(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, string_handle: rt.TensorLike) -> tf.Tensor:
+    def call(
+        self, ctx: rt.AnyContext, string_handle: rt.StringLike
+    ) -> rt.MultiDeviceIteratorHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (string_handle,), self._attrs, self._device)
 
 
 def multi_device_iterator_from_string_handle(
-    string_handle: rt.TensorLike,
+    string_handle: rt.StringLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -97,12 +98,12 @@ def multi_device_iterator_from_string_handle(
 
 
 def eager_multi_device_iterator_from_string_handle(
-    string_handle: rt.TensorLike,
+    string_handle: rt.StringLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.MultiDeviceIteratorHandle:
     """Runs `MultiDeviceIteratorFromStringHandle` eagerly. The op is stateful.
 
     Args:

@@ -5,6 +5,8 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
@@ -37,7 +39,6 @@ class MultiDeviceIteratorGetNextFromShardInst(rt.Inst):
 
     @property
     def attrs(self) -> MultiDeviceIteratorGetNextFromShardAttrs:
-        """The operation's attrs, defaults included."""
         return MultiDeviceIteratorGetNextFromShardAttrs(*self._attr_values())
 
     def components(self) -> list[tf.Tensor]:
@@ -77,9 +78,9 @@ class MultiDeviceIteratorGetNextFromShard(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        multi_device_iterator: rt.TensorLike,
-        shard_num: rt.TensorLike,
-        incarnation_id: rt.TensorLike,
+        multi_device_iterator: rt.Handle[Literal["multi_device_iterator"]],
+        shard_num: rt.Int32Like,
+        incarnation_id: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -87,9 +88,9 @@ class MultiDeviceIteratorGetNextFromShard(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        multi_device_iterator: rt.TensorLike,
-        shard_num: rt.TensorLike,
-        incarnation_id: rt.TensorLike,
+        multi_device_iterator: rt.Handle[Literal["multi_device_iterator"]],
+        shard_num: rt.Int32Like,
+        incarnation_id: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> MultiDeviceIteratorGetNextFromShardInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -106,9 +107,9 @@ class EagerMultiDeviceIteratorGetNextFromShard(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        multi_device_iterator: rt.TensorLike,
-        shard_num: rt.TensorLike,
-        incarnation_id: rt.TensorLike,
+        multi_device_iterator: rt.Handle[Literal["multi_device_iterator"]],
+        shard_num: rt.Int32Like,
+        incarnation_id: rt.Int64Like,
     ) -> list[tf.Tensor]:
         """Runs the op."""
         return rt.call(
@@ -117,9 +118,9 @@ class EagerMultiDeviceIteratorGetNextFromShard(_Setters, rt.EagerBuilder):
 
 
 def multi_device_iterator_get_next_from_shard(
-    multi_device_iterator: rt.TensorLike,
-    shard_num: rt.TensorLike,
-    incarnation_id: rt.TensorLike,
+    multi_device_iterator: rt.Handle[Literal["multi_device_iterator"]],
+    shard_num: rt.Int32Like,
+    incarnation_id: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -138,9 +139,9 @@ def multi_device_iterator_get_next_from_shard(
 
 
 def eager_multi_device_iterator_get_next_from_shard(
-    multi_device_iterator: rt.TensorLike,
-    shard_num: rt.TensorLike,
-    incarnation_id: rt.TensorLike,
+    multi_device_iterator: rt.Handle[Literal["multi_device_iterator"]],
+    shard_num: rt.Int32Like,
+    incarnation_id: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,

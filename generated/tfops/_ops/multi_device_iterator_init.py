@@ -5,10 +5,12 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from .. import _runtime as rt
 from .._runtime import dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.Int64Tensor] = rt.Op(
     "MultiDeviceIteratorInit",
     inputs=[
         rt.Arg("dataset", "variant"),
@@ -24,7 +26,7 @@ class MultiDeviceIteratorInitAttrs:
     """The op has no attrs."""
 
 
-class MultiDeviceIteratorInitInst(rt.Inst):
+class MultiDeviceIteratorInitInst(rt.Inst[rt.Int64Tensor]):
     """An operation of type `MultiDeviceIteratorInit` in a graph."""
 
     __slots__ = ()
@@ -32,10 +34,9 @@ class MultiDeviceIteratorInitInst(rt.Inst):
 
     @property
     def attrs(self) -> MultiDeviceIteratorInitAttrs:
-        """The operation's attrs, defaults included."""
         return MultiDeviceIteratorInitAttrs(*self._attr_values())
 
-    def incarnation_id(self) -> tf.Tensor:
+    def incarnation_id(self) -> rt.Int64Tensor:
         """The output `incarnation_id`. A tensor of dtype int64."""
         return self._output(0)
 
@@ -64,9 +65,9 @@ class MultiDeviceIteratorInit(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        dataset: rt.TensorLike,
-        multi_device_iterator: rt.TensorLike,
-        max_buffer_size: rt.TensorLike,
+        dataset: rt.DatasetLike,
+        multi_device_iterator: rt.Handle[Literal["multi_device_iterator"]],
+        max_buffer_size: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -74,9 +75,9 @@ class MultiDeviceIteratorInit(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        dataset: rt.TensorLike,
-        multi_device_iterator: rt.TensorLike,
-        max_buffer_size: rt.TensorLike,
+        dataset: rt.DatasetLike,
+        multi_device_iterator: rt.Handle[Literal["multi_device_iterator"]],
+        max_buffer_size: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> MultiDeviceIteratorInitInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -93,10 +94,10 @@ class EagerMultiDeviceIteratorInit(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        dataset: rt.TensorLike,
-        multi_device_iterator: rt.TensorLike,
-        max_buffer_size: rt.TensorLike,
-    ) -> tf.Tensor:
+        dataset: rt.DatasetLike,
+        multi_device_iterator: rt.Handle[Literal["multi_device_iterator"]],
+        max_buffer_size: rt.Int64Like,
+    ) -> rt.Int64Tensor:
         """Runs the op."""
         return rt.call(
             _OP, ctx, (dataset, multi_device_iterator, max_buffer_size), self._attrs, self._device
@@ -104,9 +105,9 @@ class EagerMultiDeviceIteratorInit(_Setters, rt.EagerBuilder):
 
 
 def multi_device_iterator_init(
-    dataset: rt.TensorLike,
-    multi_device_iterator: rt.TensorLike,
-    max_buffer_size: rt.TensorLike,
+    dataset: rt.DatasetLike,
+    multi_device_iterator: rt.Handle[Literal["multi_device_iterator"]],
+    max_buffer_size: rt.Int64Like,
     *,
     scope: rt.AnyScope | None = None,
 ) -> MultiDeviceIteratorInitInst:
@@ -118,12 +119,12 @@ def multi_device_iterator_init(
 
 
 def eager_multi_device_iterator_init(
-    dataset: rt.TensorLike,
-    multi_device_iterator: rt.TensorLike,
-    max_buffer_size: rt.TensorLike,
+    dataset: rt.DatasetLike,
+    multi_device_iterator: rt.Handle[Literal["multi_device_iterator"]],
+    max_buffer_size: rt.Int64Like,
     *,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.Int64Tensor:
     """Runs `MultiDeviceIteratorInit` eagerly. The op is stateful.
 
     Args:

@@ -5,10 +5,12 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from .. import _runtime as rt
 from .._runtime import dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.StringTensor] = rt.Op(
     "MultiDeviceIteratorToStringHandle",
     inputs=[rt.Arg("multi_device_iterator", "resource")],
     outputs=[rt.Arg("string_handle", "string")],
@@ -20,7 +22,7 @@ class MultiDeviceIteratorToStringHandleAttrs:
     """The op has no attrs."""
 
 
-class MultiDeviceIteratorToStringHandleInst(rt.Inst):
+class MultiDeviceIteratorToStringHandleInst(rt.Inst[rt.StringTensor]):
     """An operation of type `MultiDeviceIteratorToStringHandle` in a graph."""
 
     __slots__ = ()
@@ -28,10 +30,9 @@ class MultiDeviceIteratorToStringHandleInst(rt.Inst):
 
     @property
     def attrs(self) -> MultiDeviceIteratorToStringHandleAttrs:
-        """The operation's attrs, defaults included."""
         return MultiDeviceIteratorToStringHandleAttrs(*self._attr_values())
 
-    def string_handle(self) -> tf.Tensor:
+    def string_handle(self) -> rt.StringTensor:
         """The output `string_handle`. A tensor of dtype string."""
         return self._output(0)
 
@@ -51,13 +52,17 @@ class MultiDeviceIteratorToStringHandle(_Setters, rt.GraphBuilder):
     __slots__ = ()
 
     def build(
-        self, multi_device_iterator: rt.TensorLike, scope: rt.AnyScope | None = None
+        self,
+        multi_device_iterator: rt.Handle[Literal["multi_device_iterator"]],
+        scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, multi_device_iterator)
 
     def build_instance(
-        self, multi_device_iterator: rt.TensorLike, scope: rt.AnyScope | None = None
+        self,
+        multi_device_iterator: rt.Handle[Literal["multi_device_iterator"]],
+        scope: rt.AnyScope | None = None,
     ) -> MultiDeviceIteratorToStringHandleInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return MultiDeviceIteratorToStringHandleInst(self.build(multi_device_iterator, scope))
@@ -68,13 +73,17 @@ class EagerMultiDeviceIteratorToStringHandle(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, multi_device_iterator: rt.TensorLike) -> tf.Tensor:
+    def call(
+        self, ctx: rt.AnyContext, multi_device_iterator: rt.Handle[Literal["multi_device_iterator"]]
+    ) -> rt.StringTensor:
         """Runs the op."""
         return rt.call(_OP, ctx, (multi_device_iterator,), self._attrs, self._device)
 
 
 def multi_device_iterator_to_string_handle(
-    multi_device_iterator: rt.TensorLike, *, scope: rt.AnyScope | None = None
+    multi_device_iterator: rt.Handle[Literal["multi_device_iterator"]],
+    *,
+    scope: rt.AnyScope | None = None,
 ) -> MultiDeviceIteratorToStringHandleInst:
     """Adds `MultiDeviceIteratorToStringHandle` to a graph."""
     _attrs = _OP.given()
@@ -82,8 +91,10 @@ def multi_device_iterator_to_string_handle(
 
 
 def eager_multi_device_iterator_to_string_handle(
-    multi_device_iterator: rt.TensorLike, *, ctx: rt.AnyContext | None = None
-) -> tf.Tensor:
+    multi_device_iterator: rt.Handle[Literal["multi_device_iterator"]],
+    *,
+    ctx: rt.AnyContext | None = None,
+) -> rt.StringTensor:
     """Runs `MultiDeviceIteratorToStringHandle` eagerly. The op is stateful.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.IteratorHandle] = rt.Op(
     "OneShotIterator",
     outputs=[rt.Arg("handle", "resource")],
     attrs=[
@@ -30,7 +30,7 @@ class OneShotIteratorAttrs:
     shared_name: str
 
 
-class OneShotIteratorInst(rt.Inst):
+class OneShotIteratorInst(rt.Inst[rt.IteratorHandle]):
     """An operation of type `OneShotIterator` in a graph."""
 
     __slots__ = ()
@@ -38,10 +38,9 @@ class OneShotIteratorInst(rt.Inst):
 
     @property
     def attrs(self) -> OneShotIteratorAttrs:
-        """The operation's attrs, defaults included."""
         return OneShotIteratorAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.IteratorHandle:
         """The output `handle`. A tensor of dtype resource."""
         return self._output(0)
 
@@ -90,7 +89,7 @@ class EagerOneShotIterator(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext) -> rt.IteratorHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (), self._attrs, self._device)
 
@@ -117,7 +116,7 @@ def eager_one_shot_iterator(
     container: str | bytes | None = None,
     shared_name: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.IteratorHandle:
     """Runs `OneShotIterator` eagerly. The op is stateful.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "OptimizeDataset",
     inputs=[rt.Arg("input_dataset", "variant"), rt.Arg("optimizations", "string")],
     outputs=[rt.Arg("handle", "variant")],
@@ -27,7 +27,7 @@ class OptimizeDatasetAttrs:
     optimization_configs: list[str]
 
 
-class OptimizeDatasetInst(rt.Inst):
+class OptimizeDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `OptimizeDataset` in a graph."""
 
     __slots__ = ()
@@ -35,10 +35,9 @@ class OptimizeDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> OptimizeDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return OptimizeDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -75,8 +74,8 @@ class OptimizeDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        optimizations: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        optimizations: rt.StringLike,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -84,8 +83,8 @@ class OptimizeDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        optimizations: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        optimizations: rt.StringLike,
         scope: rt.AnyScope | None = None,
     ) -> OptimizeDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -98,15 +97,15 @@ class EagerOptimizeDataset(_Setters, rt.EagerBuilder):
     __slots__ = ()
 
     def call(
-        self, ctx: rt.AnyContext, input_dataset: rt.TensorLike, optimizations: rt.TensorLike
-    ) -> tf.Tensor:
+        self, ctx: rt.AnyContext, input_dataset: rt.DatasetLike, optimizations: rt.StringLike
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset, optimizations), self._attrs, self._device)
 
 
 def optimize_dataset(
-    input_dataset: rt.TensorLike,
-    optimizations: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    optimizations: rt.StringLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -119,14 +118,14 @@ def optimize_dataset(
 
 
 def eager_optimize_dataset(
-    input_dataset: rt.TensorLike,
-    optimizations: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    optimizations: rt.StringLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     optimization_configs: rt.ListOf[str | bytes] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `OptimizeDataset` eagerly.
 
     Args:

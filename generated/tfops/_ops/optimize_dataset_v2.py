@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "OptimizeDatasetV2",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -32,7 +32,7 @@ class OptimizeDatasetV2Attrs:
     optimization_configs: list[str]
 
 
-class OptimizeDatasetV2Inst(rt.Inst):
+class OptimizeDatasetV2Inst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `OptimizeDatasetV2` in a graph."""
 
     __slots__ = ()
@@ -40,10 +40,9 @@ class OptimizeDatasetV2Inst(rt.Inst):
 
     @property
     def attrs(self) -> OptimizeDatasetV2Attrs:
-        """The operation's attrs, defaults included."""
         return OptimizeDatasetV2Attrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -88,10 +87,10 @@ class OptimizeDatasetV2(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        optimizations_enabled: rt.TensorLike,
-        optimizations_disabled: rt.TensorLike,
-        optimizations_default: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        optimizations_enabled: rt.StringLike,
+        optimizations_disabled: rt.StringLike,
+        optimizations_default: rt.StringLike,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -105,10 +104,10 @@ class OptimizeDatasetV2(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        optimizations_enabled: rt.TensorLike,
-        optimizations_disabled: rt.TensorLike,
-        optimizations_default: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        optimizations_enabled: rt.StringLike,
+        optimizations_disabled: rt.StringLike,
+        optimizations_default: rt.StringLike,
         scope: rt.AnyScope | None = None,
     ) -> OptimizeDatasetV2Inst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -131,11 +130,11 @@ class EagerOptimizeDatasetV2(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        optimizations_enabled: rt.TensorLike,
-        optimizations_disabled: rt.TensorLike,
-        optimizations_default: rt.TensorLike,
-    ) -> tf.Tensor:
+        input_dataset: rt.DatasetLike,
+        optimizations_enabled: rt.StringLike,
+        optimizations_disabled: rt.StringLike,
+        optimizations_default: rt.StringLike,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -147,10 +146,10 @@ class EagerOptimizeDatasetV2(_Setters, rt.EagerBuilder):
 
 
 def optimize_dataset_v2(
-    input_dataset: rt.TensorLike,
-    optimizations_enabled: rt.TensorLike,
-    optimizations_disabled: rt.TensorLike,
-    optimizations_default: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    optimizations_enabled: rt.StringLike,
+    optimizations_disabled: rt.StringLike,
+    optimizations_default: rt.StringLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -171,16 +170,16 @@ def optimize_dataset_v2(
 
 
 def eager_optimize_dataset_v2(
-    input_dataset: rt.TensorLike,
-    optimizations_enabled: rt.TensorLike,
-    optimizations_disabled: rt.TensorLike,
-    optimizations_default: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    optimizations_enabled: rt.StringLike,
+    optimizations_disabled: rt.StringLike,
+    optimizations_default: rt.StringLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     optimization_configs: rt.ListOf[str | bytes] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `OptimizeDatasetV2` eagerly.
 
     Args:

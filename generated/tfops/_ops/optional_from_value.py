@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.OptionalHandle] = rt.Op(
     "OptionalFromValue",
     inputs=[rt.Arg("components", type_list_attr="Toutput_types")],
     outputs=[rt.Arg("optional", "variant")],
@@ -21,7 +21,7 @@ class OptionalFromValueAttrs:
     Toutput_types: list[tf.DType]
 
 
-class OptionalFromValueInst(rt.Inst):
+class OptionalFromValueInst(rt.Inst[rt.OptionalHandle]):
     """An operation of type `OptionalFromValue` in a graph."""
 
     __slots__ = ()
@@ -29,10 +29,9 @@ class OptionalFromValueInst(rt.Inst):
 
     @property
     def attrs(self) -> OptionalFromValueAttrs:
-        """The operation's attrs, defaults included."""
         return OptionalFromValueAttrs(*self._attr_values())
 
-    def optional(self) -> tf.Tensor:
+    def optional(self) -> rt.OptionalHandle:
         """The output `optional`. A tensor of dtype variant."""
         return self._output(0)
 
@@ -71,7 +70,7 @@ class EagerOptionalFromValue(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, components: rt.Components) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, components: rt.Components) -> rt.OptionalHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (components,), self._attrs, self._device)
 
@@ -92,7 +91,7 @@ def eager_optional_from_value(
     *,
     Toutput_types: Sequence[rt.DTypeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.OptionalHandle:
     """Runs `OptionalFromValue` eagerly.
 
     Args:

@@ -33,7 +33,6 @@ class OptionalGetValueInst(rt.Inst):
 
     @property
     def attrs(self) -> OptionalGetValueAttrs:
-        """The operation's attrs, defaults included."""
         return OptionalGetValueAttrs(*self._attr_values())
 
     def components(self) -> list[tf.Tensor]:
@@ -63,12 +62,12 @@ class OptionalGetValue(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, optional: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(self, optional: rt.OptionalLike, scope: rt.AnyScope | None = None) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, optional)
 
     def build_instance(
-        self, optional: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, optional: rt.OptionalLike, scope: rt.AnyScope | None = None
     ) -> OptionalGetValueInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return OptionalGetValueInst(self.build(optional, scope))
@@ -79,13 +78,13 @@ class EagerOptionalGetValue(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, optional: rt.TensorLike) -> list[tf.Tensor]:
+    def call(self, ctx: rt.AnyContext, optional: rt.OptionalLike) -> list[tf.Tensor]:
         """Runs the op."""
         return rt.call(_OP, ctx, (optional,), self._attrs, self._device)
 
 
 def optional_get_value(
-    optional: rt.TensorLike,
+    optional: rt.OptionalLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -97,7 +96,7 @@ def optional_get_value(
 
 
 def eager_optional_get_value(
-    optional: rt.TensorLike,
+    optional: rt.OptionalLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,

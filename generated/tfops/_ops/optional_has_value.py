@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.BoolTensor] = rt.Op(
     "OptionalHasValue",
     inputs=[rt.Arg("optional", "variant")],
     outputs=[rt.Arg("has_value", "bool")],
@@ -20,7 +20,7 @@ class OptionalHasValueAttrs:
     """The op has no attrs."""
 
 
-class OptionalHasValueInst(rt.Inst):
+class OptionalHasValueInst(rt.Inst[rt.BoolTensor]):
     """An operation of type `OptionalHasValue` in a graph."""
 
     __slots__ = ()
@@ -28,10 +28,9 @@ class OptionalHasValueInst(rt.Inst):
 
     @property
     def attrs(self) -> OptionalHasValueAttrs:
-        """The operation's attrs, defaults included."""
         return OptionalHasValueAttrs(*self._attr_values())
 
-    def has_value(self) -> tf.Tensor:
+    def has_value(self) -> rt.BoolTensor:
         """The output `has_value`. A tensor of dtype bool."""
         return self._output(0)
 
@@ -50,12 +49,12 @@ class OptionalHasValue(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, optional: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(self, optional: rt.OptionalLike, scope: rt.AnyScope | None = None) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, optional)
 
     def build_instance(
-        self, optional: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, optional: rt.OptionalLike, scope: rt.AnyScope | None = None
     ) -> OptionalHasValueInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return OptionalHasValueInst(self.build(optional, scope))
@@ -66,13 +65,13 @@ class EagerOptionalHasValue(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, optional: rt.TensorLike) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, optional: rt.OptionalLike) -> rt.BoolTensor:
         """Runs the op."""
         return rt.call(_OP, ctx, (optional,), self._attrs, self._device)
 
 
 def optional_has_value(
-    optional: rt.TensorLike, *, scope: rt.AnyScope | None = None
+    optional: rt.OptionalLike, *, scope: rt.AnyScope | None = None
 ) -> OptionalHasValueInst:
     """Adds `OptionalHasValue` to a graph. See `eager.optional_has_value`."""
     _attrs = _OP.given()
@@ -80,8 +79,8 @@ def optional_has_value(
 
 
 def eager_optional_has_value(
-    optional: rt.TensorLike, *, ctx: rt.AnyContext | None = None
-) -> tf.Tensor:
+    optional: rt.OptionalLike, *, ctx: rt.AnyContext | None = None
+) -> rt.BoolTensor:
     """Runs `OptionalHasValue` eagerly.
 
     Args:

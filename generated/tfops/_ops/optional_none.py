@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.OptionalHandle] = rt.Op(
     "OptionalNone",
     outputs=[rt.Arg("optional", "variant")],
 )
@@ -19,7 +19,7 @@ class OptionalNoneAttrs:
     """The op has no attrs."""
 
 
-class OptionalNoneInst(rt.Inst):
+class OptionalNoneInst(rt.Inst[rt.OptionalHandle]):
     """An operation of type `OptionalNone` in a graph."""
 
     __slots__ = ()
@@ -27,10 +27,9 @@ class OptionalNoneInst(rt.Inst):
 
     @property
     def attrs(self) -> OptionalNoneAttrs:
-        """The operation's attrs, defaults included."""
         return OptionalNoneAttrs(*self._attr_values())
 
-    def optional(self) -> tf.Tensor:
+    def optional(self) -> rt.OptionalHandle:
         """The output `optional`. A tensor of dtype variant."""
         return self._output(0)
 
@@ -59,7 +58,7 @@ class EagerOptionalNone(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext) -> rt.OptionalHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (), self._attrs, self._device)
 
@@ -70,7 +69,7 @@ def optional_none(*, scope: rt.AnyScope | None = None) -> OptionalNoneInst:
     return rt.add(OptionalNoneInst, scope, _attrs)
 
 
-def eager_optional_none(*, ctx: rt.AnyContext | None = None) -> tf.Tensor:
+def eager_optional_none(*, ctx: rt.AnyContext | None = None) -> rt.OptionalHandle:
     """Runs `OptionalNone` eagerly."""
     _attrs = _OP.given()
     return rt.call(_OP, ctx, (), _attrs)

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "OptionsDataset",
     inputs=[rt.Arg("input_dataset", "variant")],
     outputs=[rt.Arg("handle", "variant")],
@@ -29,7 +29,7 @@ class OptionsDatasetAttrs:
     metadata: str
 
 
-class OptionsDatasetInst(rt.Inst):
+class OptionsDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `OptionsDataset` in a graph."""
 
     __slots__ = ()
@@ -37,10 +37,9 @@ class OptionsDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> OptionsDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return OptionsDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -75,12 +74,14 @@ class OptionsDataset(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, input_dataset: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(
+        self, input_dataset: rt.DatasetLike, scope: rt.AnyScope | None = None
+    ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, input_dataset)
 
     def build_instance(
-        self, input_dataset: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, input_dataset: rt.DatasetLike, scope: rt.AnyScope | None = None
     ) -> OptionsDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return OptionsDatasetInst(self.build(input_dataset, scope))
@@ -91,13 +92,13 @@ class EagerOptionsDataset(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, input_dataset: rt.TensorLike) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, input_dataset: rt.DatasetLike) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset,), self._attrs, self._device)
 
 
 def options_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     *,
     serialized_options: rt.OptionsLike,
     output_types: Sequence[rt.DTypeLike] | None = None,
@@ -111,14 +112,14 @@ def options_dataset(
 
 
 def eager_options_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     *,
     serialized_options: rt.OptionsLike,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `OptionsDataset` eagerly.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "PaddedBatchDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -34,7 +34,7 @@ class PaddedBatchDatasetAttrs:
     metadata: str
 
 
-class PaddedBatchDatasetInst(rt.Inst):
+class PaddedBatchDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `PaddedBatchDataset` in a graph."""
 
     __slots__ = ()
@@ -42,10 +42,9 @@ class PaddedBatchDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> PaddedBatchDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return PaddedBatchDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -94,8 +93,8 @@ class PaddedBatchDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        batch_size: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        batch_size: rt.Int64Like,
         padded_shapes: rt.LikeElement,
         padding_values: rt.LikeElement,
         scope: rt.AnyScope | None = None,
@@ -105,8 +104,8 @@ class PaddedBatchDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        batch_size: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        batch_size: rt.Int64Like,
         padded_shapes: rt.LikeElement,
         padding_values: rt.LikeElement,
         scope: rt.AnyScope | None = None,
@@ -125,11 +124,11 @@ class EagerPaddedBatchDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        batch_size: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        batch_size: rt.Int64Like,
         padded_shapes: rt.LikeElement,
         padding_values: rt.LikeElement,
-    ) -> tf.Tensor:
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -141,8 +140,8 @@ class EagerPaddedBatchDataset(_Setters, rt.EagerBuilder):
 
 
 def padded_batch_dataset(
-    input_dataset: rt.TensorLike,
-    batch_size: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    batch_size: rt.Int64Like,
     padded_shapes: rt.LikeElement,
     padding_values: rt.LikeElement,
     *,
@@ -166,8 +165,8 @@ def padded_batch_dataset(
 
 
 def eager_padded_batch_dataset(
-    input_dataset: rt.TensorLike,
-    batch_size: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    batch_size: rt.Int64Like,
     padded_shapes: rt.LikeElement,
     padding_values: rt.LikeElement,
     *,
@@ -176,7 +175,7 @@ def eager_padded_batch_dataset(
     N: int | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `PaddedBatchDataset` eagerly.
 
     Args:

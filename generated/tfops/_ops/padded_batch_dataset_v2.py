@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "PaddedBatchDatasetV2",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -37,7 +37,7 @@ class PaddedBatchDatasetV2Attrs:
     metadata: str
 
 
-class PaddedBatchDatasetV2Inst(rt.Inst):
+class PaddedBatchDatasetV2Inst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `PaddedBatchDatasetV2` in a graph."""
 
     __slots__ = ()
@@ -45,10 +45,9 @@ class PaddedBatchDatasetV2Inst(rt.Inst):
 
     @property
     def attrs(self) -> PaddedBatchDatasetV2Attrs:
-        """The operation's attrs, defaults included."""
         return PaddedBatchDatasetV2Attrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -105,11 +104,11 @@ class PaddedBatchDatasetV2(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        batch_size: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        batch_size: rt.Int64Like,
         padded_shapes: rt.LikeElement,
         padding_values: rt.LikeElement,
-        drop_remainder: rt.TensorLike,
+        drop_remainder: rt.BoolLike,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -119,11 +118,11 @@ class PaddedBatchDatasetV2(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        batch_size: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        batch_size: rt.Int64Like,
         padded_shapes: rt.LikeElement,
         padding_values: rt.LikeElement,
-        drop_remainder: rt.TensorLike,
+        drop_remainder: rt.BoolLike,
         scope: rt.AnyScope | None = None,
     ) -> PaddedBatchDatasetV2Inst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -142,12 +141,12 @@ class EagerPaddedBatchDatasetV2(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        batch_size: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        batch_size: rt.Int64Like,
         padded_shapes: rt.LikeElement,
         padding_values: rt.LikeElement,
-        drop_remainder: rt.TensorLike,
-    ) -> tf.Tensor:
+        drop_remainder: rt.BoolLike,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -159,11 +158,11 @@ class EagerPaddedBatchDatasetV2(_Setters, rt.EagerBuilder):
 
 
 def padded_batch_dataset_v2(
-    input_dataset: rt.TensorLike,
-    batch_size: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    batch_size: rt.Int64Like,
     padded_shapes: rt.LikeElement,
     padding_values: rt.LikeElement,
-    drop_remainder: rt.TensorLike,
+    drop_remainder: rt.BoolLike,
     *,
     parallel_copy: bool | None = None,
     Toutput_types: Sequence[rt.DTypeLike] | None = None,
@@ -187,11 +186,11 @@ def padded_batch_dataset_v2(
 
 
 def eager_padded_batch_dataset_v2(
-    input_dataset: rt.TensorLike,
-    batch_size: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    batch_size: rt.Int64Like,
     padded_shapes: rt.LikeElement,
     padding_values: rt.LikeElement,
-    drop_remainder: rt.TensorLike,
+    drop_remainder: rt.BoolLike,
     *,
     parallel_copy: bool | None = None,
     Toutput_types: Sequence[rt.DTypeLike] | None = None,
@@ -199,7 +198,7 @@ def eager_padded_batch_dataset_v2(
     N: int | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `PaddedBatchDatasetV2` eagerly.
 
     Args:

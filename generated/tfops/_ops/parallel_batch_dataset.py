@@ -5,10 +5,12 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ParallelBatchDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -21,7 +23,7 @@ _OP: rt.Op[tf.Tensor] = rt.Op(
         rt.Attr("parallel_copy", "bool", default=False),
         rt.Attr("output_types", "list(type)", minimum=1),
         rt.Attr("output_shapes", "list(shape)", minimum=1),
-        rt.Attr("deterministic", "string", default="default"),
+        rt.Attr("deterministic", "string", default="default", allowed=["true", "false", "default"]),
         rt.Attr("metadata", "string", default=""),
     ],
 )
@@ -32,11 +34,11 @@ class ParallelBatchDatasetAttrs:
     parallel_copy: bool
     output_types: list[tf.DType]
     output_shapes: list[tf.TensorShape]
-    deterministic: str
+    deterministic: Literal["true", "false", "default"]
     metadata: str
 
 
-class ParallelBatchDatasetInst(rt.Inst):
+class ParallelBatchDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ParallelBatchDataset` in a graph."""
 
     __slots__ = ()
@@ -44,10 +46,9 @@ class ParallelBatchDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ParallelBatchDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ParallelBatchDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -84,8 +85,8 @@ class _Setters(rt.Builder):
         """Sets `output_shapes`. A list of 1 or more shapes. Inferred if possible."""
         return self._with("output_shapes", value)
 
-    def deterministic(self, value: str | bytes) -> Self:
-        """Sets `deterministic`. A string. Default: "default"."""
+    def deterministic(self, value: Literal["true", "false", "default"]) -> Self:
+        """Sets `deterministic`. A string, one of "true", "false", "default". Default: "default"."""
         return self._with("deterministic", value)
 
     def metadata(self, value: str | bytes) -> Self:
@@ -100,10 +101,10 @@ class ParallelBatchDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        batch_size: rt.TensorLike,
-        num_parallel_calls: rt.TensorLike,
-        drop_remainder: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        batch_size: rt.Int64Like,
+        num_parallel_calls: rt.Int64Like,
+        drop_remainder: rt.BoolLike,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -111,10 +112,10 @@ class ParallelBatchDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        batch_size: rt.TensorLike,
-        num_parallel_calls: rt.TensorLike,
-        drop_remainder: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        batch_size: rt.Int64Like,
+        num_parallel_calls: rt.Int64Like,
+        drop_remainder: rt.BoolLike,
         scope: rt.AnyScope | None = None,
     ) -> ParallelBatchDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -131,11 +132,11 @@ class EagerParallelBatchDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        batch_size: rt.TensorLike,
-        num_parallel_calls: rt.TensorLike,
-        drop_remainder: rt.TensorLike,
-    ) -> tf.Tensor:
+        input_dataset: rt.DatasetLike,
+        batch_size: rt.Int64Like,
+        num_parallel_calls: rt.Int64Like,
+        drop_remainder: rt.BoolLike,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -147,15 +148,15 @@ class EagerParallelBatchDataset(_Setters, rt.EagerBuilder):
 
 
 def parallel_batch_dataset(
-    input_dataset: rt.TensorLike,
-    batch_size: rt.TensorLike,
-    num_parallel_calls: rt.TensorLike,
-    drop_remainder: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    batch_size: rt.Int64Like,
+    num_parallel_calls: rt.Int64Like,
+    drop_remainder: rt.BoolLike,
     *,
     parallel_copy: bool | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
-    deterministic: str | bytes | None = None,
+    deterministic: Literal["true", "false", "default"] | None = None,
     metadata: str | bytes | None = None,
     scope: rt.AnyScope | None = None,
 ) -> ParallelBatchDatasetInst:
@@ -173,18 +174,18 @@ def parallel_batch_dataset(
 
 
 def eager_parallel_batch_dataset(
-    input_dataset: rt.TensorLike,
-    batch_size: rt.TensorLike,
-    num_parallel_calls: rt.TensorLike,
-    drop_remainder: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    batch_size: rt.Int64Like,
+    num_parallel_calls: rt.Int64Like,
+    drop_remainder: rt.BoolLike,
     *,
     parallel_copy: bool | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
-    deterministic: str | bytes | None = None,
+    deterministic: Literal["true", "false", "default"] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ParallelBatchDataset` eagerly.
 
     Args:
@@ -195,7 +196,7 @@ def eager_parallel_batch_dataset(
         parallel_copy: A bool. Default: False.
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
-        deterministic: A string. Default: "default".
+        deterministic: A string, one of "true", "false", "default". Default: "default".
         metadata: A name, or a serialized Metadata. Default: "".
     """
     _attrs = _OP.given(parallel_copy, output_types, output_shapes, deterministic, metadata)

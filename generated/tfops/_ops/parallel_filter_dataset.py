@@ -5,10 +5,12 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ParallelFilterDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -18,7 +20,7 @@ _OP: rt.Op[tf.Tensor] = rt.Op(
     outputs=[rt.Arg("handle", "variant")],
     attrs=[
         rt.Attr("predicate", "func"),
-        rt.Attr("deterministic", "string", default="default"),
+        rt.Attr("deterministic", "string", default="default", allowed=["true", "false", "default"]),
         rt.Attr("Targuments", "list(type)"),
         rt.Attr("output_types", "list(type)", minimum=1),
         rt.Attr("output_shapes", "list(shape)", minimum=1),
@@ -30,14 +32,14 @@ _OP: rt.Op[tf.Tensor] = rt.Op(
 @dataclass(frozen=True)
 class ParallelFilterDatasetAttrs:
     predicate: str
-    deterministic: str
+    deterministic: Literal["true", "false", "default"]
     Targuments: list[tf.DType]
     output_types: list[tf.DType]
     output_shapes: list[tf.TensorShape]
     metadata: str
 
 
-class ParallelFilterDatasetInst(rt.Inst):
+class ParallelFilterDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ParallelFilterDataset` in a graph."""
 
     __slots__ = ()
@@ -45,10 +47,9 @@ class ParallelFilterDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ParallelFilterDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ParallelFilterDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -73,8 +74,8 @@ class _Setters(rt.Builder):
         """Sets `predicate`. A function. Required."""
         return self._with("predicate", value)
 
-    def deterministic(self, value: str | bytes) -> Self:
-        """Sets `deterministic`. A string. Default: "default"."""
+    def deterministic(self, value: Literal["true", "false", "default"]) -> Self:
+        """Sets `deterministic`. A string, one of "true", "false", "default". Default: "default"."""
         return self._with("deterministic", value)
 
     def Targuments(self, value: Sequence[rt.DTypeLike]) -> Self:
@@ -101,9 +102,9 @@ class ParallelFilterDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        num_parallel_calls: rt.TensorLike,
+        num_parallel_calls: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -111,9 +112,9 @@ class ParallelFilterDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        num_parallel_calls: rt.TensorLike,
+        num_parallel_calls: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> ParallelFilterDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -130,10 +131,10 @@ class EagerParallelFilterDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        num_parallel_calls: rt.TensorLike,
-    ) -> tf.Tensor:
+        num_parallel_calls: rt.Int64Like,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -145,12 +146,12 @@ class EagerParallelFilterDataset(_Setters, rt.EagerBuilder):
 
 
 def parallel_filter_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike],
-    num_parallel_calls: rt.TensorLike,
+    num_parallel_calls: rt.Int64Like,
     *,
     predicate: rt.FunctionLike,
-    deterministic: str | bytes | None = None,
+    deterministic: Literal["true", "false", "default"] | None = None,
     Targuments: Sequence[rt.DTypeLike] | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -165,18 +166,18 @@ def parallel_filter_dataset(
 
 
 def eager_parallel_filter_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike],
-    num_parallel_calls: rt.TensorLike,
+    num_parallel_calls: rt.Int64Like,
     *,
     predicate: rt.FunctionLike,
-    deterministic: str | bytes | None = None,
+    deterministic: Literal["true", "false", "default"] | None = None,
     Targuments: Sequence[rt.DTypeLike] | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ParallelFilterDataset` eagerly.
 
     Args:
@@ -184,7 +185,7 @@ def eager_parallel_filter_dataset(
         other_arguments: Further arguments for the function. What it captures is appended.
         num_parallel_calls: A tensor of dtype int64.
         predicate: A function. Required.
-        deterministic: A string. Default: "default".
+        deterministic: A string, one of "true", "false", "default". Default: "default".
         Targuments: A list of dtypes. Inferred from `other_arguments`.
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.

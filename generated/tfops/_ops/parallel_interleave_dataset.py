@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ParallelInterleaveDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -39,7 +39,7 @@ class ParallelInterleaveDatasetAttrs:
     metadata: str
 
 
-class ParallelInterleaveDatasetInst(rt.Inst):
+class ParallelInterleaveDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ParallelInterleaveDataset` in a graph."""
 
     __slots__ = ()
@@ -47,10 +47,9 @@ class ParallelInterleaveDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ParallelInterleaveDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ParallelInterleaveDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -115,13 +114,13 @@ class ParallelInterleaveDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        cycle_length: rt.TensorLike,
-        block_length: rt.TensorLike,
-        sloppy: rt.TensorLike,
-        buffer_output_elements: rt.TensorLike,
-        prefetch_input_elements: rt.TensorLike,
+        cycle_length: rt.Int64Like,
+        block_length: rt.Int64Like,
+        sloppy: rt.BoolLike,
+        buffer_output_elements: rt.Int64Like,
+        prefetch_input_elements: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -138,13 +137,13 @@ class ParallelInterleaveDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        cycle_length: rt.TensorLike,
-        block_length: rt.TensorLike,
-        sloppy: rt.TensorLike,
-        buffer_output_elements: rt.TensorLike,
-        prefetch_input_elements: rt.TensorLike,
+        cycle_length: rt.Int64Like,
+        block_length: rt.Int64Like,
+        sloppy: rt.BoolLike,
+        buffer_output_elements: rt.Int64Like,
+        prefetch_input_elements: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> ParallelInterleaveDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -170,14 +169,14 @@ class EagerParallelInterleaveDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        cycle_length: rt.TensorLike,
-        block_length: rt.TensorLike,
-        sloppy: rt.TensorLike,
-        buffer_output_elements: rt.TensorLike,
-        prefetch_input_elements: rt.TensorLike,
-    ) -> tf.Tensor:
+        cycle_length: rt.Int64Like,
+        block_length: rt.Int64Like,
+        sloppy: rt.BoolLike,
+        buffer_output_elements: rt.Int64Like,
+        prefetch_input_elements: rt.Int64Like,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -197,13 +196,13 @@ class EagerParallelInterleaveDataset(_Setters, rt.EagerBuilder):
 
 
 def parallel_interleave_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike],
-    cycle_length: rt.TensorLike,
-    block_length: rt.TensorLike,
-    sloppy: rt.TensorLike,
-    buffer_output_elements: rt.TensorLike,
-    prefetch_input_elements: rt.TensorLike,
+    cycle_length: rt.Int64Like,
+    block_length: rt.Int64Like,
+    sloppy: rt.BoolLike,
+    buffer_output_elements: rt.Int64Like,
+    prefetch_input_elements: rt.Int64Like,
     *,
     f: rt.FunctionLike,
     Targuments: Sequence[rt.DTypeLike] | None = None,
@@ -229,13 +228,13 @@ def parallel_interleave_dataset(
 
 
 def eager_parallel_interleave_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike],
-    cycle_length: rt.TensorLike,
-    block_length: rt.TensorLike,
-    sloppy: rt.TensorLike,
-    buffer_output_elements: rt.TensorLike,
-    prefetch_input_elements: rt.TensorLike,
+    cycle_length: rt.Int64Like,
+    block_length: rt.Int64Like,
+    sloppy: rt.BoolLike,
+    buffer_output_elements: rt.Int64Like,
+    prefetch_input_elements: rt.Int64Like,
     *,
     f: rt.FunctionLike,
     Targuments: Sequence[rt.DTypeLike] | None = None,
@@ -243,7 +242,7 @@ def eager_parallel_interleave_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ParallelInterleaveDataset` eagerly.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ParallelInterleaveDatasetV2",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -39,7 +39,7 @@ class ParallelInterleaveDatasetV2Attrs:
     metadata: str
 
 
-class ParallelInterleaveDatasetV2Inst(rt.Inst):
+class ParallelInterleaveDatasetV2Inst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ParallelInterleaveDatasetV2` in a graph."""
 
     __slots__ = ()
@@ -47,10 +47,9 @@ class ParallelInterleaveDatasetV2Inst(rt.Inst):
 
     @property
     def attrs(self) -> ParallelInterleaveDatasetV2Attrs:
-        """The operation's attrs, defaults included."""
         return ParallelInterleaveDatasetV2Attrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -111,11 +110,11 @@ class ParallelInterleaveDatasetV2(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        cycle_length: rt.TensorLike,
-        block_length: rt.TensorLike,
-        num_parallel_calls: rt.TensorLike,
+        cycle_length: rt.Int64Like,
+        block_length: rt.Int64Like,
+        num_parallel_calls: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -125,11 +124,11 @@ class ParallelInterleaveDatasetV2(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        cycle_length: rt.TensorLike,
-        block_length: rt.TensorLike,
-        num_parallel_calls: rt.TensorLike,
+        cycle_length: rt.Int64Like,
+        block_length: rt.Int64Like,
+        num_parallel_calls: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> ParallelInterleaveDatasetV2Inst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -153,12 +152,12 @@ class EagerParallelInterleaveDatasetV2(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        cycle_length: rt.TensorLike,
-        block_length: rt.TensorLike,
-        num_parallel_calls: rt.TensorLike,
-    ) -> tf.Tensor:
+        cycle_length: rt.Int64Like,
+        block_length: rt.Int64Like,
+        num_parallel_calls: rt.Int64Like,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -170,11 +169,11 @@ class EagerParallelInterleaveDatasetV2(_Setters, rt.EagerBuilder):
 
 
 def parallel_interleave_dataset_v2(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike],
-    cycle_length: rt.TensorLike,
-    block_length: rt.TensorLike,
-    num_parallel_calls: rt.TensorLike,
+    cycle_length: rt.Int64Like,
+    block_length: rt.Int64Like,
+    num_parallel_calls: rt.Int64Like,
     *,
     f: rt.FunctionLike,
     Targuments: Sequence[rt.DTypeLike] | None = None,
@@ -199,11 +198,11 @@ def parallel_interleave_dataset_v2(
 
 
 def eager_parallel_interleave_dataset_v2(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike],
-    cycle_length: rt.TensorLike,
-    block_length: rt.TensorLike,
-    num_parallel_calls: rt.TensorLike,
+    cycle_length: rt.Int64Like,
+    block_length: rt.Int64Like,
+    num_parallel_calls: rt.Int64Like,
     *,
     f: rt.FunctionLike,
     Targuments: Sequence[rt.DTypeLike] | None = None,
@@ -212,7 +211,7 @@ def eager_parallel_interleave_dataset_v2(
     sloppy: bool | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ParallelInterleaveDatasetV2` eagerly.
 
     Args:

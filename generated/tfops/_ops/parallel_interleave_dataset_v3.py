@@ -5,10 +5,12 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ParallelInterleaveDatasetV3",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -20,7 +22,7 @@ _OP: rt.Op[tf.Tensor] = rt.Op(
     outputs=[rt.Arg("handle", "variant")],
     attrs=[
         rt.Attr("f", "func"),
-        rt.Attr("deterministic", "string", default="default"),
+        rt.Attr("deterministic", "string", default="default", allowed=["true", "false", "default"]),
         rt.Attr("Targuments", "list(type)"),
         rt.Attr("output_types", "list(type)", minimum=1),
         rt.Attr("output_shapes", "list(shape)", minimum=1),
@@ -32,14 +34,14 @@ _OP: rt.Op[tf.Tensor] = rt.Op(
 @dataclass(frozen=True)
 class ParallelInterleaveDatasetV3Attrs:
     f: str
-    deterministic: str
+    deterministic: Literal["true", "false", "default"]
     Targuments: list[tf.DType]
     output_types: list[tf.DType]
     output_shapes: list[tf.TensorShape]
     metadata: str
 
 
-class ParallelInterleaveDatasetV3Inst(rt.Inst):
+class ParallelInterleaveDatasetV3Inst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ParallelInterleaveDatasetV3` in a graph."""
 
     __slots__ = ()
@@ -47,10 +49,9 @@ class ParallelInterleaveDatasetV3Inst(rt.Inst):
 
     @property
     def attrs(self) -> ParallelInterleaveDatasetV3Attrs:
-        """The operation's attrs, defaults included."""
         return ParallelInterleaveDatasetV3Attrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -83,8 +84,8 @@ class _Setters(rt.Builder):
         """Sets `f`. A function. Required."""
         return self._with("f", value)
 
-    def deterministic(self, value: str | bytes) -> Self:
-        """Sets `deterministic`. A string. Default: "default"."""
+    def deterministic(self, value: Literal["true", "false", "default"]) -> Self:
+        """Sets `deterministic`. A string, one of "true", "false", "default". Default: "default"."""
         return self._with("deterministic", value)
 
     def Targuments(self, value: Sequence[rt.DTypeLike]) -> Self:
@@ -111,11 +112,11 @@ class ParallelInterleaveDatasetV3(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        cycle_length: rt.TensorLike,
-        block_length: rt.TensorLike,
-        num_parallel_calls: rt.TensorLike,
+        cycle_length: rt.Int64Like,
+        block_length: rt.Int64Like,
+        num_parallel_calls: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -125,11 +126,11 @@ class ParallelInterleaveDatasetV3(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        cycle_length: rt.TensorLike,
-        block_length: rt.TensorLike,
-        num_parallel_calls: rt.TensorLike,
+        cycle_length: rt.Int64Like,
+        block_length: rt.Int64Like,
+        num_parallel_calls: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> ParallelInterleaveDatasetV3Inst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -153,12 +154,12 @@ class EagerParallelInterleaveDatasetV3(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        cycle_length: rt.TensorLike,
-        block_length: rt.TensorLike,
-        num_parallel_calls: rt.TensorLike,
-    ) -> tf.Tensor:
+        cycle_length: rt.Int64Like,
+        block_length: rt.Int64Like,
+        num_parallel_calls: rt.Int64Like,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -170,14 +171,14 @@ class EagerParallelInterleaveDatasetV3(_Setters, rt.EagerBuilder):
 
 
 def parallel_interleave_dataset_v3(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike],
-    cycle_length: rt.TensorLike,
-    block_length: rt.TensorLike,
-    num_parallel_calls: rt.TensorLike,
+    cycle_length: rt.Int64Like,
+    block_length: rt.Int64Like,
+    num_parallel_calls: rt.Int64Like,
     *,
     f: rt.FunctionLike,
-    deterministic: str | bytes | None = None,
+    deterministic: Literal["true", "false", "default"] | None = None,
     Targuments: Sequence[rt.DTypeLike] | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -199,20 +200,20 @@ def parallel_interleave_dataset_v3(
 
 
 def eager_parallel_interleave_dataset_v3(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike],
-    cycle_length: rt.TensorLike,
-    block_length: rt.TensorLike,
-    num_parallel_calls: rt.TensorLike,
+    cycle_length: rt.Int64Like,
+    block_length: rt.Int64Like,
+    num_parallel_calls: rt.Int64Like,
     *,
     f: rt.FunctionLike,
-    deterministic: str | bytes | None = None,
+    deterministic: Literal["true", "false", "default"] | None = None,
     Targuments: Sequence[rt.DTypeLike] | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ParallelInterleaveDatasetV3` eagerly.
 
     Args:
@@ -222,7 +223,7 @@ def eager_parallel_interleave_dataset_v3(
         block_length: A tensor of dtype int64.
         num_parallel_calls: A tensor of dtype int64.
         f: A function. Required.
-        deterministic: A string. Default: "default".
+        deterministic: A string, one of "true", "false", "default". Default: "default".
         Targuments: A list of dtypes. Inferred from `other_arguments`.
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.

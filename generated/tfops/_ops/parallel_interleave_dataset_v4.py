@@ -5,10 +5,12 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ParallelInterleaveDatasetV4",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -22,7 +24,7 @@ _OP: rt.Op[tf.Tensor] = rt.Op(
     outputs=[rt.Arg("handle", "variant")],
     attrs=[
         rt.Attr("f", "func"),
-        rt.Attr("deterministic", "string", default="default"),
+        rt.Attr("deterministic", "string", default="default", allowed=["true", "false", "default"]),
         rt.Attr("Targuments", "list(type)"),
         rt.Attr("output_types", "list(type)", minimum=1),
         rt.Attr("output_shapes", "list(shape)", minimum=1),
@@ -34,14 +36,14 @@ _OP: rt.Op[tf.Tensor] = rt.Op(
 @dataclass(frozen=True)
 class ParallelInterleaveDatasetV4Attrs:
     f: str
-    deterministic: str
+    deterministic: Literal["true", "false", "default"]
     Targuments: list[tf.DType]
     output_types: list[tf.DType]
     output_shapes: list[tf.TensorShape]
     metadata: str
 
 
-class ParallelInterleaveDatasetV4Inst(rt.Inst):
+class ParallelInterleaveDatasetV4Inst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ParallelInterleaveDatasetV4` in a graph."""
 
     __slots__ = ()
@@ -49,10 +51,9 @@ class ParallelInterleaveDatasetV4Inst(rt.Inst):
 
     @property
     def attrs(self) -> ParallelInterleaveDatasetV4Attrs:
-        """The operation's attrs, defaults included."""
         return ParallelInterleaveDatasetV4Attrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -93,8 +94,8 @@ class _Setters(rt.Builder):
         """Sets `f`. A function. Required."""
         return self._with("f", value)
 
-    def deterministic(self, value: str | bytes) -> Self:
-        """Sets `deterministic`. A string. Default: "default"."""
+    def deterministic(self, value: Literal["true", "false", "default"]) -> Self:
+        """Sets `deterministic`. A string, one of "true", "false", "default". Default: "default"."""
         return self._with("deterministic", value)
 
     def Targuments(self, value: Sequence[rt.DTypeLike]) -> Self:
@@ -121,13 +122,13 @@ class ParallelInterleaveDatasetV4(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        cycle_length: rt.TensorLike,
-        block_length: rt.TensorLike,
-        buffer_output_elements: rt.TensorLike,
-        prefetch_input_elements: rt.TensorLike,
-        num_parallel_calls: rt.TensorLike,
+        cycle_length: rt.Int64Like,
+        block_length: rt.Int64Like,
+        buffer_output_elements: rt.Int64Like,
+        prefetch_input_elements: rt.Int64Like,
+        num_parallel_calls: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -144,13 +145,13 @@ class ParallelInterleaveDatasetV4(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        cycle_length: rt.TensorLike,
-        block_length: rt.TensorLike,
-        buffer_output_elements: rt.TensorLike,
-        prefetch_input_elements: rt.TensorLike,
-        num_parallel_calls: rt.TensorLike,
+        cycle_length: rt.Int64Like,
+        block_length: rt.Int64Like,
+        buffer_output_elements: rt.Int64Like,
+        prefetch_input_elements: rt.Int64Like,
+        num_parallel_calls: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> ParallelInterleaveDatasetV4Inst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -176,14 +177,14 @@ class EagerParallelInterleaveDatasetV4(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        cycle_length: rt.TensorLike,
-        block_length: rt.TensorLike,
-        buffer_output_elements: rt.TensorLike,
-        prefetch_input_elements: rt.TensorLike,
-        num_parallel_calls: rt.TensorLike,
-    ) -> tf.Tensor:
+        cycle_length: rt.Int64Like,
+        block_length: rt.Int64Like,
+        buffer_output_elements: rt.Int64Like,
+        prefetch_input_elements: rt.Int64Like,
+        num_parallel_calls: rt.Int64Like,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -203,16 +204,16 @@ class EagerParallelInterleaveDatasetV4(_Setters, rt.EagerBuilder):
 
 
 def parallel_interleave_dataset_v4(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike],
-    cycle_length: rt.TensorLike,
-    block_length: rt.TensorLike,
-    buffer_output_elements: rt.TensorLike,
-    prefetch_input_elements: rt.TensorLike,
-    num_parallel_calls: rt.TensorLike,
+    cycle_length: rt.Int64Like,
+    block_length: rt.Int64Like,
+    buffer_output_elements: rt.Int64Like,
+    prefetch_input_elements: rt.Int64Like,
+    num_parallel_calls: rt.Int64Like,
     *,
     f: rt.FunctionLike,
-    deterministic: str | bytes | None = None,
+    deterministic: Literal["true", "false", "default"] | None = None,
     Targuments: Sequence[rt.DTypeLike] | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -236,22 +237,22 @@ def parallel_interleave_dataset_v4(
 
 
 def eager_parallel_interleave_dataset_v4(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike],
-    cycle_length: rt.TensorLike,
-    block_length: rt.TensorLike,
-    buffer_output_elements: rt.TensorLike,
-    prefetch_input_elements: rt.TensorLike,
-    num_parallel_calls: rt.TensorLike,
+    cycle_length: rt.Int64Like,
+    block_length: rt.Int64Like,
+    buffer_output_elements: rt.Int64Like,
+    prefetch_input_elements: rt.Int64Like,
+    num_parallel_calls: rt.Int64Like,
     *,
     f: rt.FunctionLike,
-    deterministic: str | bytes | None = None,
+    deterministic: Literal["true", "false", "default"] | None = None,
     Targuments: Sequence[rt.DTypeLike] | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ParallelInterleaveDatasetV4` eagerly.
 
     Args:
@@ -263,7 +264,7 @@ def eager_parallel_interleave_dataset_v4(
         prefetch_input_elements: A tensor of dtype int64.
         num_parallel_calls: A tensor of dtype int64.
         f: A function. Required.
-        deterministic: A string. Default: "default".
+        deterministic: A string, one of "true", "false", "default". Default: "default".
         Targuments: A list of dtypes. Inferred from `other_arguments`.
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.

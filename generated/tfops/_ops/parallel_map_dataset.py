@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ParallelMapDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -41,7 +41,7 @@ class ParallelMapDatasetAttrs:
     metadata: str
 
 
-class ParallelMapDatasetInst(rt.Inst):
+class ParallelMapDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ParallelMapDataset` in a graph."""
 
     __slots__ = ()
@@ -49,10 +49,9 @@ class ParallelMapDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ParallelMapDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ParallelMapDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -113,9 +112,9 @@ class ParallelMapDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        num_parallel_calls: rt.TensorLike,
+        num_parallel_calls: rt.Int32Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -123,9 +122,9 @@ class ParallelMapDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        num_parallel_calls: rt.TensorLike,
+        num_parallel_calls: rt.Int32Like,
         scope: rt.AnyScope | None = None,
     ) -> ParallelMapDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -142,10 +141,10 @@ class EagerParallelMapDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        num_parallel_calls: rt.TensorLike,
-    ) -> tf.Tensor:
+        num_parallel_calls: rt.Int32Like,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -157,9 +156,9 @@ class EagerParallelMapDataset(_Setters, rt.EagerBuilder):
 
 
 def parallel_map_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike],
-    num_parallel_calls: rt.TensorLike,
+    num_parallel_calls: rt.Int32Like,
     *,
     f: rt.FunctionLike,
     Targuments: Sequence[rt.DTypeLike] | None = None,
@@ -188,9 +187,9 @@ def parallel_map_dataset(
 
 
 def eager_parallel_map_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike],
-    num_parallel_calls: rt.TensorLike,
+    num_parallel_calls: rt.Int32Like,
     *,
     f: rt.FunctionLike,
     Targuments: Sequence[rt.DTypeLike] | None = None,
@@ -201,7 +200,7 @@ def eager_parallel_map_dataset(
     preserve_cardinality: bool | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ParallelMapDataset` eagerly.
 
     Args:

@@ -5,10 +5,12 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ParallelMapDatasetV2",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -22,7 +24,7 @@ _OP: rt.Op[tf.Tensor] = rt.Op(
         rt.Attr("output_types", "list(type)", minimum=1),
         rt.Attr("output_shapes", "list(shape)", minimum=1),
         rt.Attr("use_inter_op_parallelism", "bool", default=True),
-        rt.Attr("deterministic", "string", default="default"),
+        rt.Attr("deterministic", "string", default="default", allowed=["true", "false", "default"]),
         rt.Attr("preserve_cardinality", "bool", default=False),
         rt.Attr("use_unbounded_threadpool", "bool", default=False),
         rt.Attr("metadata", "string", default=""),
@@ -37,13 +39,13 @@ class ParallelMapDatasetV2Attrs:
     output_types: list[tf.DType]
     output_shapes: list[tf.TensorShape]
     use_inter_op_parallelism: bool
-    deterministic: str
+    deterministic: Literal["true", "false", "default"]
     preserve_cardinality: bool
     use_unbounded_threadpool: bool
     metadata: str
 
 
-class ParallelMapDatasetV2Inst(rt.Inst):
+class ParallelMapDatasetV2Inst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ParallelMapDatasetV2` in a graph."""
 
     __slots__ = ()
@@ -51,10 +53,9 @@ class ParallelMapDatasetV2Inst(rt.Inst):
 
     @property
     def attrs(self) -> ParallelMapDatasetV2Attrs:
-        """The operation's attrs, defaults included."""
         return ParallelMapDatasetV2Attrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -95,8 +96,8 @@ class _Setters(rt.Builder):
         """Sets `use_inter_op_parallelism`. A bool. Default: True."""
         return self._with("use_inter_op_parallelism", value)
 
-    def deterministic(self, value: str | bytes) -> Self:
-        """Sets `deterministic`. A string. Default: "default"."""
+    def deterministic(self, value: Literal["true", "false", "default"]) -> Self:
+        """Sets `deterministic`. A string, one of "true", "false", "default". Default: "default"."""
         return self._with("deterministic", value)
 
     def preserve_cardinality(self, value: bool) -> Self:
@@ -119,9 +120,9 @@ class ParallelMapDatasetV2(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        num_parallel_calls: rt.TensorLike,
+        num_parallel_calls: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -129,9 +130,9 @@ class ParallelMapDatasetV2(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        num_parallel_calls: rt.TensorLike,
+        num_parallel_calls: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> ParallelMapDatasetV2Inst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -148,10 +149,10 @@ class EagerParallelMapDatasetV2(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike],
-        num_parallel_calls: rt.TensorLike,
-    ) -> tf.Tensor:
+        num_parallel_calls: rt.Int64Like,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -163,16 +164,16 @@ class EagerParallelMapDatasetV2(_Setters, rt.EagerBuilder):
 
 
 def parallel_map_dataset_v2(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike],
-    num_parallel_calls: rt.TensorLike,
+    num_parallel_calls: rt.Int64Like,
     *,
     f: rt.FunctionLike,
     Targuments: Sequence[rt.DTypeLike] | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     use_inter_op_parallelism: bool | None = None,
-    deterministic: str | bytes | None = None,
+    deterministic: Literal["true", "false", "default"] | None = None,
     preserve_cardinality: bool | None = None,
     use_unbounded_threadpool: bool | None = None,
     metadata: str | bytes | None = None,
@@ -196,21 +197,21 @@ def parallel_map_dataset_v2(
 
 
 def eager_parallel_map_dataset_v2(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike],
-    num_parallel_calls: rt.TensorLike,
+    num_parallel_calls: rt.Int64Like,
     *,
     f: rt.FunctionLike,
     Targuments: Sequence[rt.DTypeLike] | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     use_inter_op_parallelism: bool | None = None,
-    deterministic: str | bytes | None = None,
+    deterministic: Literal["true", "false", "default"] | None = None,
     preserve_cardinality: bool | None = None,
     use_unbounded_threadpool: bool | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ParallelMapDatasetV2` eagerly.
 
     Args:
@@ -222,7 +223,7 @@ def eager_parallel_map_dataset_v2(
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
         use_inter_op_parallelism: A bool. Default: True.
-        deterministic: A string. Default: "default".
+        deterministic: A string, one of "true", "false", "default". Default: "default".
         preserve_cardinality: A bool. Default: True.
         use_unbounded_threadpool: A bool. Default: False.
         metadata: A name, or a serialized Metadata. Default: "".

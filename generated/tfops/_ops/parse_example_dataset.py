@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ParseExampleDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -47,7 +47,7 @@ class ParseExampleDatasetAttrs:
     ragged_split_types: list[tf.DType]
 
 
-class ParseExampleDatasetInst(rt.Inst):
+class ParseExampleDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ParseExampleDataset` in a graph."""
 
     __slots__ = ()
@@ -55,10 +55,9 @@ class ParseExampleDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ParseExampleDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ParseExampleDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -131,8 +130,8 @@ class ParseExampleDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        num_parallel_calls: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        num_parallel_calls: rt.Int64Like,
         dense_defaults: Sequence[rt.TensorLike],
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
@@ -141,8 +140,8 @@ class ParseExampleDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        num_parallel_calls: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        num_parallel_calls: rt.Int64Like,
         dense_defaults: Sequence[rt.TensorLike],
         scope: rt.AnyScope | None = None,
     ) -> ParseExampleDatasetInst:
@@ -160,10 +159,10 @@ class EagerParseExampleDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        num_parallel_calls: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        num_parallel_calls: rt.Int64Like,
         dense_defaults: Sequence[rt.TensorLike],
-    ) -> tf.Tensor:
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP, ctx, (input_dataset, num_parallel_calls, dense_defaults), self._attrs, self._device
@@ -171,8 +170,8 @@ class EagerParseExampleDataset(_Setters, rt.EagerBuilder):
 
 
 def parse_example_dataset(
-    input_dataset: rt.TensorLike,
-    num_parallel_calls: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    num_parallel_calls: rt.Int64Like,
     dense_defaults: Sequence[rt.TensorLike],
     *,
     sparse_keys: rt.ListOf[str | bytes],
@@ -208,8 +207,8 @@ def parse_example_dataset(
 
 
 def eager_parse_example_dataset(
-    input_dataset: rt.TensorLike,
-    num_parallel_calls: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    num_parallel_calls: rt.Int64Like,
     dense_defaults: Sequence[rt.TensorLike],
     *,
     sparse_keys: rt.ListOf[str | bytes],
@@ -224,7 +223,7 @@ def eager_parse_example_dataset(
     ragged_value_types: Sequence[rt.DTypeLike] | None = None,
     ragged_split_types: Sequence[rt.DTypeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ParseExampleDataset` eagerly.
 
     Args:

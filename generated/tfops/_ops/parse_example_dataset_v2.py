@@ -5,10 +5,12 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ParseExampleDatasetV2",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -24,7 +26,7 @@ _OP: rt.Op[tf.Tensor] = rt.Op(
         rt.Attr("dense_shapes", "list(shape)"),
         rt.Attr("output_types", "list(type)", minimum=1),
         rt.Attr("output_shapes", "list(shape)", minimum=1),
-        rt.Attr("deterministic", "string", default="default"),
+        rt.Attr("deterministic", "string", default="default", allowed=["true", "false", "default"]),
         rt.Attr("ragged_keys", "list(string)", default=[]),
         rt.Attr("ragged_value_types", "list(type)", default=[], allowed="float32 int64 string"),
         rt.Attr("ragged_split_types", "list(type)", default=[], allowed="int32 int64"),
@@ -41,13 +43,13 @@ class ParseExampleDatasetV2Attrs:
     dense_shapes: list[tf.TensorShape]
     output_types: list[tf.DType]
     output_shapes: list[tf.TensorShape]
-    deterministic: str
+    deterministic: Literal["true", "false", "default"]
     ragged_keys: list[str]
     ragged_value_types: list[tf.DType]
     ragged_split_types: list[tf.DType]
 
 
-class ParseExampleDatasetV2Inst(rt.Inst):
+class ParseExampleDatasetV2Inst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ParseExampleDatasetV2` in a graph."""
 
     __slots__ = ()
@@ -55,10 +57,9 @@ class ParseExampleDatasetV2Inst(rt.Inst):
 
     @property
     def attrs(self) -> ParseExampleDatasetV2Attrs:
-        """The operation's attrs, defaults included."""
         return ParseExampleDatasetV2Attrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -107,8 +108,8 @@ class _Setters(rt.Builder):
         """Sets `output_shapes`. A list of 1 or more shapes. Inferred if possible."""
         return self._with("output_shapes", value)
 
-    def deterministic(self, value: str | bytes) -> Self:
-        """Sets `deterministic`. A string. Default: "default"."""
+    def deterministic(self, value: Literal["true", "false", "default"]) -> Self:
+        """Sets `deterministic`. A string, one of "true", "false", "default". Default: "default"."""
         return self._with("deterministic", value)
 
     def ragged_keys(self, value: rt.ListOf[str | bytes]) -> Self:
@@ -131,8 +132,8 @@ class ParseExampleDatasetV2(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        num_parallel_calls: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        num_parallel_calls: rt.Int64Like,
         dense_defaults: Sequence[rt.TensorLike],
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
@@ -141,8 +142,8 @@ class ParseExampleDatasetV2(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        num_parallel_calls: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        num_parallel_calls: rt.Int64Like,
         dense_defaults: Sequence[rt.TensorLike],
         scope: rt.AnyScope | None = None,
     ) -> ParseExampleDatasetV2Inst:
@@ -160,10 +161,10 @@ class EagerParseExampleDatasetV2(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        num_parallel_calls: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        num_parallel_calls: rt.Int64Like,
         dense_defaults: Sequence[rt.TensorLike],
-    ) -> tf.Tensor:
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP, ctx, (input_dataset, num_parallel_calls, dense_defaults), self._attrs, self._device
@@ -171,8 +172,8 @@ class EagerParseExampleDatasetV2(_Setters, rt.EagerBuilder):
 
 
 def parse_example_dataset_v2(
-    input_dataset: rt.TensorLike,
-    num_parallel_calls: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    num_parallel_calls: rt.Int64Like,
     dense_defaults: Sequence[rt.TensorLike],
     *,
     sparse_keys: rt.ListOf[str | bytes],
@@ -182,7 +183,7 @@ def parse_example_dataset_v2(
     Tdense: Sequence[rt.DTypeLike] | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
-    deterministic: str | bytes | None = None,
+    deterministic: Literal["true", "false", "default"] | None = None,
     ragged_keys: rt.ListOf[str | bytes] | None = None,
     ragged_value_types: Sequence[rt.DTypeLike] | None = None,
     ragged_split_types: Sequence[rt.DTypeLike] | None = None,
@@ -208,8 +209,8 @@ def parse_example_dataset_v2(
 
 
 def eager_parse_example_dataset_v2(
-    input_dataset: rt.TensorLike,
-    num_parallel_calls: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    num_parallel_calls: rt.Int64Like,
     dense_defaults: Sequence[rt.TensorLike],
     *,
     sparse_keys: rt.ListOf[str | bytes],
@@ -219,12 +220,12 @@ def eager_parse_example_dataset_v2(
     Tdense: Sequence[rt.DTypeLike] | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
-    deterministic: str | bytes | None = None,
+    deterministic: Literal["true", "false", "default"] | None = None,
     ragged_keys: rt.ListOf[str | bytes] | None = None,
     ragged_value_types: Sequence[rt.DTypeLike] | None = None,
     ragged_split_types: Sequence[rt.DTypeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ParseExampleDatasetV2` eagerly.
 
     Args:
@@ -239,7 +240,7 @@ def eager_parse_example_dataset_v2(
             `dense_defaults`.
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
-        deterministic: A string. Default: "default".
+        deterministic: A string, one of "true", "false", "default". Default: "default".
         ragged_keys: A list of strings. Default: [].
         ragged_value_types: A list of dtypes, each one of float32, int64, string. Default: [].
         ragged_split_types: A list of dtypes, each one of int32, int64. Default: [].

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "PrefetchDataset",
     inputs=[rt.Arg("input_dataset", "variant"), rt.Arg("buffer_size", "int64")],
     outputs=[rt.Arg("handle", "variant")],
@@ -33,7 +33,7 @@ class PrefetchDatasetAttrs:
     metadata: str
 
 
-class PrefetchDatasetInst(rt.Inst):
+class PrefetchDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `PrefetchDataset` in a graph."""
 
     __slots__ = ()
@@ -41,10 +41,9 @@ class PrefetchDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> PrefetchDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return PrefetchDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -93,8 +92,8 @@ class PrefetchDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        buffer_size: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        buffer_size: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -102,8 +101,8 @@ class PrefetchDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        buffer_size: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        buffer_size: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> PrefetchDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -116,15 +115,15 @@ class EagerPrefetchDataset(_Setters, rt.EagerBuilder):
     __slots__ = ()
 
     def call(
-        self, ctx: rt.AnyContext, input_dataset: rt.TensorLike, buffer_size: rt.TensorLike
-    ) -> tf.Tensor:
+        self, ctx: rt.AnyContext, input_dataset: rt.DatasetLike, buffer_size: rt.Int64Like
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset, buffer_size), self._attrs, self._device)
 
 
 def prefetch_dataset(
-    input_dataset: rt.TensorLike,
-    buffer_size: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    buffer_size: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -142,8 +141,8 @@ def prefetch_dataset(
 
 
 def eager_prefetch_dataset(
-    input_dataset: rt.TensorLike,
-    buffer_size: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    buffer_size: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -152,7 +151,7 @@ def eager_prefetch_dataset(
     buffer_size_min: int | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `PrefetchDataset` eagerly.
 
     Args:

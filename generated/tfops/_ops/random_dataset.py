@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "RandomDataset",
     inputs=[rt.Arg("seed", "int64"), rt.Arg("seed2", "int64")],
     outputs=[rt.Arg("handle", "variant")],
@@ -27,7 +27,7 @@ class RandomDatasetAttrs:
     metadata: str
 
 
-class RandomDatasetInst(rt.Inst):
+class RandomDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `RandomDataset` in a graph."""
 
     __slots__ = ()
@@ -35,10 +35,9 @@ class RandomDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> RandomDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return RandomDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -74,13 +73,13 @@ class RandomDataset(_Setters, rt.GraphBuilder):
     __slots__ = ()
 
     def build(
-        self, seed: rt.TensorLike, seed2: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, seed: rt.Int64Like, seed2: rt.Int64Like, scope: rt.AnyScope | None = None
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, seed, seed2)
 
     def build_instance(
-        self, seed: rt.TensorLike, seed2: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, seed: rt.Int64Like, seed2: rt.Int64Like, scope: rt.AnyScope | None = None
     ) -> RandomDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return RandomDatasetInst(self.build(seed, seed2, scope))
@@ -91,14 +90,14 @@ class EagerRandomDataset(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, seed: rt.TensorLike, seed2: rt.TensorLike) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, seed: rt.Int64Like, seed2: rt.Int64Like) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (seed, seed2), self._attrs, self._device)
 
 
 def random_dataset(
-    seed: rt.TensorLike,
-    seed2: rt.TensorLike,
+    seed: rt.Int64Like,
+    seed2: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -111,14 +110,14 @@ def random_dataset(
 
 
 def eager_random_dataset(
-    seed: rt.TensorLike,
-    seed2: rt.TensorLike,
+    seed: rt.Int64Like,
+    seed2: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `RandomDataset` eagerly. The op is stateful.
 
     Args:

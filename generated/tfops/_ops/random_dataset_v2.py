@@ -5,10 +5,12 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "RandomDatasetV2",
     inputs=[
         rt.Arg("seed", "int64"),
@@ -33,7 +35,7 @@ class RandomDatasetV2Attrs:
     metadata: str
 
 
-class RandomDatasetV2Inst(rt.Inst):
+class RandomDatasetV2Inst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `RandomDatasetV2` in a graph."""
 
     __slots__ = ()
@@ -41,10 +43,9 @@ class RandomDatasetV2Inst(rt.Inst):
 
     @property
     def attrs(self) -> RandomDatasetV2Attrs:
-        """The operation's attrs, defaults included."""
         return RandomDatasetV2Attrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -89,9 +90,9 @@ class RandomDatasetV2(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        seed: rt.TensorLike,
-        seed2: rt.TensorLike,
-        seed_generator: rt.TensorLike = None,
+        seed: rt.Int64Like,
+        seed2: rt.Int64Like,
+        seed_generator: rt.Handle[Literal["seed_generator"]] | None = None,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -99,9 +100,9 @@ class RandomDatasetV2(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        seed: rt.TensorLike,
-        seed2: rt.TensorLike,
-        seed_generator: rt.TensorLike = None,
+        seed: rt.Int64Like,
+        seed2: rt.Int64Like,
+        seed_generator: rt.Handle[Literal["seed_generator"]] | None = None,
         scope: rt.AnyScope | None = None,
     ) -> RandomDatasetV2Inst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -116,18 +117,18 @@ class EagerRandomDatasetV2(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        seed: rt.TensorLike,
-        seed2: rt.TensorLike,
-        seed_generator: rt.TensorLike = None,
-    ) -> tf.Tensor:
+        seed: rt.Int64Like,
+        seed2: rt.Int64Like,
+        seed_generator: rt.Handle[Literal["seed_generator"]] | None = None,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (seed, seed2, seed_generator), self._attrs, self._device)
 
 
 def random_dataset_v2(
-    seed: rt.TensorLike,
-    seed2: rt.TensorLike,
-    seed_generator: rt.TensorLike = None,
+    seed: rt.Int64Like,
+    seed2: rt.Int64Like,
+    seed_generator: rt.Handle[Literal["seed_generator"]] | None = None,
     *,
     rerandomize_each_iteration: bool | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
@@ -141,16 +142,16 @@ def random_dataset_v2(
 
 
 def eager_random_dataset_v2(
-    seed: rt.TensorLike,
-    seed2: rt.TensorLike,
-    seed_generator: rt.TensorLike = None,
+    seed: rt.Int64Like,
+    seed2: rt.Int64Like,
+    seed_generator: rt.Handle[Literal["seed_generator"]] | None = None,
     *,
     rerandomize_each_iteration: bool | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `RandomDatasetV2` eagerly. The op is stateful.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "RangeDataset",
     inputs=[rt.Arg("start", "int64"), rt.Arg("stop", "int64"), rt.Arg("step", "int64")],
     outputs=[rt.Arg("handle", "variant")],
@@ -29,7 +29,7 @@ class RangeDatasetAttrs:
     replicate_on_split: bool
 
 
-class RangeDatasetInst(rt.Inst):
+class RangeDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `RangeDataset` in a graph."""
 
     __slots__ = ()
@@ -37,10 +37,9 @@ class RangeDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> RangeDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return RangeDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -85,9 +84,9 @@ class RangeDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        start: rt.TensorLike,
-        stop: rt.TensorLike,
-        step: rt.TensorLike,
+        start: rt.Int64Like,
+        stop: rt.Int64Like,
+        step: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -95,9 +94,9 @@ class RangeDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        start: rt.TensorLike,
-        stop: rt.TensorLike,
-        step: rt.TensorLike,
+        start: rt.Int64Like,
+        stop: rt.Int64Like,
+        step: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> RangeDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -110,16 +109,16 @@ class EagerRangeDataset(_Setters, rt.EagerBuilder):
     __slots__ = ()
 
     def call(
-        self, ctx: rt.AnyContext, start: rt.TensorLike, stop: rt.TensorLike, step: rt.TensorLike
-    ) -> tf.Tensor:
+        self, ctx: rt.AnyContext, start: rt.Int64Like, stop: rt.Int64Like, step: rt.Int64Like
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (start, stop, step), self._attrs, self._device)
 
 
 def range_dataset(
-    start: rt.TensorLike,
-    stop: rt.TensorLike,
-    step: rt.TensorLike,
+    start: rt.Int64Like,
+    stop: rt.Int64Like,
+    step: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -133,16 +132,16 @@ def range_dataset(
 
 
 def eager_range_dataset(
-    start: rt.TensorLike,
-    stop: rt.TensorLike,
-    step: rt.TensorLike,
+    start: rt.Int64Like,
+    stop: rt.Int64Like,
+    step: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
     replicate_on_split: bool | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `RangeDataset` eagerly. The op is stateful.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "RebatchDatasetV2",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -29,7 +29,7 @@ class RebatchDatasetV2Attrs:
     output_shapes: list[tf.TensorShape]
 
 
-class RebatchDatasetV2Inst(rt.Inst):
+class RebatchDatasetV2Inst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `RebatchDatasetV2` in a graph."""
 
     __slots__ = ()
@@ -37,10 +37,9 @@ class RebatchDatasetV2Inst(rt.Inst):
 
     @property
     def attrs(self) -> RebatchDatasetV2Attrs:
-        """The operation's attrs, defaults included."""
         return RebatchDatasetV2Attrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -77,9 +76,9 @@ class RebatchDatasetV2(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        batch_sizes: rt.TensorLike,
-        drop_remainder: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        batch_sizes: rt.Int64Like,
+        drop_remainder: rt.BoolLike,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -87,9 +86,9 @@ class RebatchDatasetV2(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        batch_sizes: rt.TensorLike,
-        drop_remainder: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        batch_sizes: rt.Int64Like,
+        drop_remainder: rt.BoolLike,
         scope: rt.AnyScope | None = None,
     ) -> RebatchDatasetV2Inst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -104,10 +103,10 @@ class EagerRebatchDatasetV2(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        batch_sizes: rt.TensorLike,
-        drop_remainder: rt.TensorLike,
-    ) -> tf.Tensor:
+        input_dataset: rt.DatasetLike,
+        batch_sizes: rt.Int64Like,
+        drop_remainder: rt.BoolLike,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP, ctx, (input_dataset, batch_sizes, drop_remainder), self._attrs, self._device
@@ -115,9 +114,9 @@ class EagerRebatchDatasetV2(_Setters, rt.EagerBuilder):
 
 
 def rebatch_dataset_v2(
-    input_dataset: rt.TensorLike,
-    batch_sizes: rt.TensorLike,
-    drop_remainder: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    batch_sizes: rt.Int64Like,
+    drop_remainder: rt.BoolLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -129,14 +128,14 @@ def rebatch_dataset_v2(
 
 
 def eager_rebatch_dataset_v2(
-    input_dataset: rt.TensorLike,
-    batch_sizes: rt.TensorLike,
-    drop_remainder: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    batch_sizes: rt.Int64Like,
+    drop_remainder: rt.BoolLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `RebatchDatasetV2` eagerly.
 
     Args:

@@ -47,7 +47,6 @@ class ReduceDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ReduceDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ReduceDatasetAttrs(*self._attr_values())
 
     def components(self) -> list[tf.Tensor]:
@@ -107,7 +106,7 @@ class ReduceDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         initial_state: rt.Components,
         other_arguments: Sequence[rt.TensorLike] = (),
         scope: rt.AnyScope | None = None,
@@ -117,7 +116,7 @@ class ReduceDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         initial_state: rt.Components,
         other_arguments: Sequence[rt.TensorLike] = (),
         scope: rt.AnyScope | None = None,
@@ -134,7 +133,7 @@ class EagerReduceDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         initial_state: rt.Components,
         other_arguments: Sequence[rt.TensorLike] = (),
     ) -> list[tf.Tensor]:
@@ -145,7 +144,7 @@ class EagerReduceDataset(_Setters, rt.EagerBuilder):
 
 
 def reduce_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     initial_state: rt.Components,
     other_arguments: Sequence[rt.TensorLike] = (),
     *,
@@ -166,7 +165,7 @@ def reduce_dataset(
 
 
 def eager_reduce_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     initial_state: rt.Components,
     other_arguments: Sequence[rt.TensorLike] = (),
     *,

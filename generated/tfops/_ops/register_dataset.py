@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.Int64Tensor] = rt.Op(
     "RegisterDataset",
     inputs=[
         rt.Arg("dataset", "variant"),
@@ -31,7 +31,7 @@ class RegisterDatasetAttrs:
     metadata: str
 
 
-class RegisterDatasetInst(rt.Inst):
+class RegisterDatasetInst(rt.Inst[rt.Int64Tensor]):
     """An operation of type `RegisterDataset` in a graph."""
 
     __slots__ = ()
@@ -39,10 +39,9 @@ class RegisterDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> RegisterDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return RegisterDatasetAttrs(*self._attr_values())
 
-    def dataset_id(self) -> tf.Tensor:
+    def dataset_id(self) -> rt.Int64Tensor:
         """The output `dataset_id`. A tensor of dtype int64."""
         return self._output(0)
 
@@ -83,9 +82,9 @@ class RegisterDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        dataset: rt.TensorLike,
-        address: rt.TensorLike,
-        protocol: rt.TensorLike,
+        dataset: rt.DatasetLike,
+        address: rt.StringLike,
+        protocol: rt.StringLike,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -93,9 +92,9 @@ class RegisterDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        dataset: rt.TensorLike,
-        address: rt.TensorLike,
-        protocol: rt.TensorLike,
+        dataset: rt.DatasetLike,
+        address: rt.StringLike,
+        protocol: rt.StringLike,
         scope: rt.AnyScope | None = None,
     ) -> RegisterDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -110,18 +109,18 @@ class EagerRegisterDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        dataset: rt.TensorLike,
-        address: rt.TensorLike,
-        protocol: rt.TensorLike,
-    ) -> tf.Tensor:
+        dataset: rt.DatasetLike,
+        address: rt.StringLike,
+        protocol: rt.StringLike,
+    ) -> rt.Int64Tensor:
         """Runs the op."""
         return rt.call(_OP, ctx, (dataset, address, protocol), self._attrs, self._device)
 
 
 def register_dataset(
-    dataset: rt.TensorLike,
-    address: rt.TensorLike,
-    protocol: rt.TensorLike,
+    dataset: rt.DatasetLike,
+    address: rt.StringLike,
+    protocol: rt.StringLike,
     *,
     external_state_policy: int,
     element_spec: str | bytes | None = None,
@@ -134,15 +133,15 @@ def register_dataset(
 
 
 def eager_register_dataset(
-    dataset: rt.TensorLike,
-    address: rt.TensorLike,
-    protocol: rt.TensorLike,
+    dataset: rt.DatasetLike,
+    address: rt.StringLike,
+    protocol: rt.StringLike,
     *,
     external_state_policy: int,
     element_spec: str | bytes | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.Int64Tensor:
     """Runs `RegisterDataset` eagerly.
 
     Args:

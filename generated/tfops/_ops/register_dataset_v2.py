@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.StringTensor] = rt.Op(
     "RegisterDatasetV2",
     inputs=[
         rt.Arg("dataset", "variant"),
@@ -33,7 +33,7 @@ class RegisterDatasetV2Attrs:
     metadata: str
 
 
-class RegisterDatasetV2Inst(rt.Inst):
+class RegisterDatasetV2Inst(rt.Inst[rt.StringTensor]):
     """An operation of type `RegisterDatasetV2` in a graph."""
 
     __slots__ = ()
@@ -41,10 +41,9 @@ class RegisterDatasetV2Inst(rt.Inst):
 
     @property
     def attrs(self) -> RegisterDatasetV2Attrs:
-        """The operation's attrs, defaults included."""
         return RegisterDatasetV2Attrs(*self._attr_values())
 
-    def dataset_id(self) -> tf.Tensor:
+    def dataset_id(self) -> rt.StringTensor:
         """The output `dataset_id`. A tensor of dtype string."""
         return self._output(0)
 
@@ -89,9 +88,9 @@ class RegisterDatasetV2(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        dataset: rt.TensorLike,
-        address: rt.TensorLike,
-        protocol: rt.TensorLike,
+        dataset: rt.DatasetLike,
+        address: rt.StringLike,
+        protocol: rt.StringLike,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -99,9 +98,9 @@ class RegisterDatasetV2(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        dataset: rt.TensorLike,
-        address: rt.TensorLike,
-        protocol: rt.TensorLike,
+        dataset: rt.DatasetLike,
+        address: rt.StringLike,
+        protocol: rt.StringLike,
         scope: rt.AnyScope | None = None,
     ) -> RegisterDatasetV2Inst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -116,18 +115,18 @@ class EagerRegisterDatasetV2(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        dataset: rt.TensorLike,
-        address: rt.TensorLike,
-        protocol: rt.TensorLike,
-    ) -> tf.Tensor:
+        dataset: rt.DatasetLike,
+        address: rt.StringLike,
+        protocol: rt.StringLike,
+    ) -> rt.StringTensor:
         """Runs the op."""
         return rt.call(_OP, ctx, (dataset, address, protocol), self._attrs, self._device)
 
 
 def register_dataset_v2(
-    dataset: rt.TensorLike,
-    address: rt.TensorLike,
-    protocol: rt.TensorLike,
+    dataset: rt.DatasetLike,
+    address: rt.StringLike,
+    protocol: rt.StringLike,
     *,
     external_state_policy: int,
     element_spec: str | bytes | None = None,
@@ -141,16 +140,16 @@ def register_dataset_v2(
 
 
 def eager_register_dataset_v2(
-    dataset: rt.TensorLike,
-    address: rt.TensorLike,
-    protocol: rt.TensorLike,
+    dataset: rt.DatasetLike,
+    address: rt.StringLike,
+    protocol: rt.StringLike,
     *,
     external_state_policy: int,
     element_spec: str | bytes | None = None,
     requested_dataset_id: str | bytes | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.StringTensor:
     """Runs `RegisterDatasetV2` eagerly.
 
     Args:

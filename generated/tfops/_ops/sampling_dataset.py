@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "SamplingDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -30,7 +30,7 @@ class SamplingDatasetAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class SamplingDatasetInst(rt.Inst):
+class SamplingDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `SamplingDataset` in a graph."""
 
     __slots__ = ()
@@ -38,10 +38,9 @@ class SamplingDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> SamplingDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return SamplingDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -82,10 +81,10 @@ class SamplingDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        rate: rt.TensorLike,
-        seed: rt.TensorLike,
-        seed2: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        rate: rt.Float32Like,
+        seed: rt.Int64Like,
+        seed2: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -93,10 +92,10 @@ class SamplingDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        rate: rt.TensorLike,
-        seed: rt.TensorLike,
-        seed2: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        rate: rt.Float32Like,
+        seed: rt.Int64Like,
+        seed2: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> SamplingDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -111,20 +110,20 @@ class EagerSamplingDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        rate: rt.TensorLike,
-        seed: rt.TensorLike,
-        seed2: rt.TensorLike,
-    ) -> tf.Tensor:
+        input_dataset: rt.DatasetLike,
+        rate: rt.Float32Like,
+        seed: rt.Int64Like,
+        seed2: rt.Int64Like,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset, rate, seed, seed2), self._attrs, self._device)
 
 
 def sampling_dataset(
-    input_dataset: rt.TensorLike,
-    rate: rt.TensorLike,
-    seed: rt.TensorLike,
-    seed2: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    rate: rt.Float32Like,
+    seed: rt.Int64Like,
+    seed2: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -136,15 +135,15 @@ def sampling_dataset(
 
 
 def eager_sampling_dataset(
-    input_dataset: rt.TensorLike,
-    rate: rt.TensorLike,
-    seed: rt.TensorLike,
-    seed2: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    rate: rt.Float32Like,
+    seed: rt.Int64Like,
+    seed2: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `SamplingDataset` eagerly.
 
     Args:

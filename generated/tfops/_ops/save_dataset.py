@@ -40,7 +40,6 @@ class SaveDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> SaveDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return SaveDatasetAttrs(*self._attr_values())
 
     def input_dataset(self) -> rt.Input:
@@ -84,8 +83,8 @@ class SaveDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        path: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        path: rt.StringLike,
         shard_func_other_args: Sequence[rt.TensorLike] = (),
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
@@ -94,8 +93,8 @@ class SaveDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        path: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        path: rt.StringLike,
         shard_func_other_args: Sequence[rt.TensorLike] = (),
         scope: rt.AnyScope | None = None,
     ) -> SaveDatasetInst:
@@ -111,8 +110,8 @@ class EagerSaveDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        path: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        path: rt.StringLike,
         shard_func_other_args: Sequence[rt.TensorLike] = (),
     ) -> None:
         """Runs the op."""
@@ -122,8 +121,8 @@ class EagerSaveDataset(_Setters, rt.EagerBuilder):
 
 
 def save_dataset(
-    input_dataset: rt.TensorLike,
-    path: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    path: rt.StringLike,
     shard_func_other_args: Sequence[rt.TensorLike] = (),
     *,
     shard_func: rt.FunctionLike,
@@ -138,8 +137,8 @@ def save_dataset(
 
 
 def eager_save_dataset(
-    input_dataset: rt.TensorLike,
-    path: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    path: rt.StringLike,
     shard_func_other_args: Sequence[rt.TensorLike] = (),
     *,
     shard_func: rt.FunctionLike,

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "SaveDatasetV2",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -37,7 +37,7 @@ class SaveDatasetV2Attrs:
     output_shapes: list[tf.TensorShape]
 
 
-class SaveDatasetV2Inst(rt.Inst):
+class SaveDatasetV2Inst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `SaveDatasetV2` in a graph."""
 
     __slots__ = ()
@@ -45,10 +45,9 @@ class SaveDatasetV2Inst(rt.Inst):
 
     @property
     def attrs(self) -> SaveDatasetV2Attrs:
-        """The operation's attrs, defaults included."""
         return SaveDatasetV2Attrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -101,8 +100,8 @@ class SaveDatasetV2(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        path: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        path: rt.StringLike,
         shard_func_other_args: Sequence[rt.TensorLike] = (),
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
@@ -111,8 +110,8 @@ class SaveDatasetV2(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        path: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        path: rt.StringLike,
         shard_func_other_args: Sequence[rt.TensorLike] = (),
         scope: rt.AnyScope | None = None,
     ) -> SaveDatasetV2Inst:
@@ -128,10 +127,10 @@ class EagerSaveDatasetV2(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        path: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        path: rt.StringLike,
         shard_func_other_args: Sequence[rt.TensorLike] = (),
-    ) -> tf.Tensor:
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP, ctx, (input_dataset, path, shard_func_other_args), self._attrs, self._device
@@ -139,8 +138,8 @@ class EagerSaveDatasetV2(_Setters, rt.EagerBuilder):
 
 
 def save_dataset_v2(
-    input_dataset: rt.TensorLike,
-    path: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    path: rt.StringLike,
     shard_func_other_args: Sequence[rt.TensorLike] = (),
     *,
     shard_func: rt.FunctionLike,
@@ -159,8 +158,8 @@ def save_dataset_v2(
 
 
 def eager_save_dataset_v2(
-    input_dataset: rt.TensorLike,
-    path: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    path: rt.StringLike,
     shard_func_other_args: Sequence[rt.TensorLike] = (),
     *,
     shard_func: rt.FunctionLike,
@@ -170,7 +169,7 @@ def eager_save_dataset_v2(
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `SaveDatasetV2` eagerly. The op is stateful.
 
     Args:

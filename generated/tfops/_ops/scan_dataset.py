@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ScanDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -41,7 +41,7 @@ class ScanDatasetAttrs:
     metadata: str
 
 
-class ScanDatasetInst(rt.Inst):
+class ScanDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ScanDataset` in a graph."""
 
     __slots__ = ()
@@ -49,10 +49,9 @@ class ScanDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ScanDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ScanDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -113,7 +112,7 @@ class ScanDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         initial_state: rt.Components,
         other_arguments: Sequence[rt.TensorLike] = (),
         scope: rt.AnyScope | None = None,
@@ -123,7 +122,7 @@ class ScanDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         initial_state: rt.Components,
         other_arguments: Sequence[rt.TensorLike] = (),
         scope: rt.AnyScope | None = None,
@@ -140,10 +139,10 @@ class EagerScanDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         initial_state: rt.Components,
         other_arguments: Sequence[rt.TensorLike] = (),
-    ) -> tf.Tensor:
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP, ctx, (input_dataset, initial_state, other_arguments), self._attrs, self._device
@@ -151,7 +150,7 @@ class EagerScanDataset(_Setters, rt.EagerBuilder):
 
 
 def scan_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     initial_state: rt.Components,
     other_arguments: Sequence[rt.TensorLike] = (),
     *,
@@ -180,7 +179,7 @@ def scan_dataset(
 
 
 def eager_scan_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     initial_state: rt.Components,
     other_arguments: Sequence[rt.TensorLike] = (),
     *,
@@ -193,7 +192,7 @@ def eager_scan_dataset(
     use_default_device: bool | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ScanDataset` eagerly.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.VariantTensor] = rt.Op(
     "SerializeIterator",
     inputs=[rt.Arg("resource_handle", "resource")],
     outputs=[rt.Arg("serialized", "variant")],
@@ -21,7 +21,7 @@ class SerializeIteratorAttrs:
     external_state_policy: int
 
 
-class SerializeIteratorInst(rt.Inst):
+class SerializeIteratorInst(rt.Inst[rt.VariantTensor]):
     """An operation of type `SerializeIterator` in a graph."""
 
     __slots__ = ()
@@ -29,10 +29,9 @@ class SerializeIteratorInst(rt.Inst):
 
     @property
     def attrs(self) -> SerializeIteratorAttrs:
-        """The operation's attrs, defaults included."""
         return SerializeIteratorAttrs(*self._attr_values())
 
-    def serialized(self) -> tf.Tensor:
+    def serialized(self) -> rt.VariantTensor:
         """The output `serialized`. A tensor of dtype variant."""
         return self._output(0)
 
@@ -56,13 +55,13 @@ class SerializeIterator(_Setters, rt.GraphBuilder):
     __slots__ = ()
 
     def build(
-        self, resource_handle: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, resource_handle: rt.IteratorLike, scope: rt.AnyScope | None = None
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, resource_handle)
 
     def build_instance(
-        self, resource_handle: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, resource_handle: rt.IteratorLike, scope: rt.AnyScope | None = None
     ) -> SerializeIteratorInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return SerializeIteratorInst(self.build(resource_handle, scope))
@@ -73,13 +72,13 @@ class EagerSerializeIterator(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, resource_handle: rt.TensorLike) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, resource_handle: rt.IteratorLike) -> rt.VariantTensor:
         """Runs the op."""
         return rt.call(_OP, ctx, (resource_handle,), self._attrs, self._device)
 
 
 def serialize_iterator(
-    resource_handle: rt.TensorLike,
+    resource_handle: rt.IteratorLike,
     *,
     external_state_policy: int | None = None,
     scope: rt.AnyScope | None = None,
@@ -90,11 +89,11 @@ def serialize_iterator(
 
 
 def eager_serialize_iterator(
-    resource_handle: rt.TensorLike,
+    resource_handle: rt.IteratorLike,
     *,
     external_state_policy: int | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.VariantTensor:
     """Runs `SerializeIterator` eagerly. The op is stateful.
 
     Args:

@@ -5,10 +5,12 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "SetStatsAggregatorDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -30,7 +32,7 @@ class SetStatsAggregatorDatasetAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class SetStatsAggregatorDatasetInst(rt.Inst):
+class SetStatsAggregatorDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `SetStatsAggregatorDataset` in a graph."""
 
     __slots__ = ()
@@ -38,10 +40,9 @@ class SetStatsAggregatorDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> SetStatsAggregatorDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return SetStatsAggregatorDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -82,10 +83,10 @@ class SetStatsAggregatorDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        stats_aggregator: rt.TensorLike,
-        tag: rt.TensorLike,
-        counter_prefix: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        stats_aggregator: rt.Handle[Literal["stats_aggregator"]],
+        tag: rt.StringLike,
+        counter_prefix: rt.StringLike,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -93,10 +94,10 @@ class SetStatsAggregatorDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        stats_aggregator: rt.TensorLike,
-        tag: rt.TensorLike,
-        counter_prefix: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        stats_aggregator: rt.Handle[Literal["stats_aggregator"]],
+        tag: rt.StringLike,
+        counter_prefix: rt.StringLike,
         scope: rt.AnyScope | None = None,
     ) -> SetStatsAggregatorDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -113,11 +114,11 @@ class EagerSetStatsAggregatorDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        stats_aggregator: rt.TensorLike,
-        tag: rt.TensorLike,
-        counter_prefix: rt.TensorLike,
-    ) -> tf.Tensor:
+        input_dataset: rt.DatasetLike,
+        stats_aggregator: rt.Handle[Literal["stats_aggregator"]],
+        tag: rt.StringLike,
+        counter_prefix: rt.StringLike,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -129,10 +130,10 @@ class EagerSetStatsAggregatorDataset(_Setters, rt.EagerBuilder):
 
 
 def set_stats_aggregator_dataset(
-    input_dataset: rt.TensorLike,
-    stats_aggregator: rt.TensorLike,
-    tag: rt.TensorLike,
-    counter_prefix: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    stats_aggregator: rt.Handle[Literal["stats_aggregator"]],
+    tag: rt.StringLike,
+    counter_prefix: rt.StringLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -152,15 +153,15 @@ def set_stats_aggregator_dataset(
 
 
 def eager_set_stats_aggregator_dataset(
-    input_dataset: rt.TensorLike,
-    stats_aggregator: rt.TensorLike,
-    tag: rt.TensorLike,
-    counter_prefix: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    stats_aggregator: rt.Handle[Literal["stats_aggregator"]],
+    tag: rt.StringLike,
+    counter_prefix: rt.StringLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `SetStatsAggregatorDataset` eagerly. The op is stateful.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ShuffleAndRepeatDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -35,7 +35,7 @@ class ShuffleAndRepeatDatasetAttrs:
     metadata: str
 
 
-class ShuffleAndRepeatDatasetInst(rt.Inst):
+class ShuffleAndRepeatDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ShuffleAndRepeatDataset` in a graph."""
 
     __slots__ = ()
@@ -43,10 +43,9 @@ class ShuffleAndRepeatDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ShuffleAndRepeatDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ShuffleAndRepeatDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -99,11 +98,11 @@ class ShuffleAndRepeatDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        buffer_size: rt.TensorLike,
-        seed: rt.TensorLike,
-        seed2: rt.TensorLike,
-        count: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        buffer_size: rt.Int64Like,
+        seed: rt.Int64Like,
+        seed2: rt.Int64Like,
+        count: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -111,11 +110,11 @@ class ShuffleAndRepeatDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        buffer_size: rt.TensorLike,
-        seed: rt.TensorLike,
-        seed2: rt.TensorLike,
-        count: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        buffer_size: rt.Int64Like,
+        seed: rt.Int64Like,
+        seed2: rt.Int64Like,
+        count: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> ShuffleAndRepeatDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -132,12 +131,12 @@ class EagerShuffleAndRepeatDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        buffer_size: rt.TensorLike,
-        seed: rt.TensorLike,
-        seed2: rt.TensorLike,
-        count: rt.TensorLike,
-    ) -> tf.Tensor:
+        input_dataset: rt.DatasetLike,
+        buffer_size: rt.Int64Like,
+        seed: rt.Int64Like,
+        seed2: rt.Int64Like,
+        count: rt.Int64Like,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP, ctx, (input_dataset, buffer_size, seed, seed2, count), self._attrs, self._device
@@ -145,11 +144,11 @@ class EagerShuffleAndRepeatDataset(_Setters, rt.EagerBuilder):
 
 
 def shuffle_and_repeat_dataset(
-    input_dataset: rt.TensorLike,
-    buffer_size: rt.TensorLike,
-    seed: rt.TensorLike,
-    seed2: rt.TensorLike,
-    count: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    buffer_size: rt.Int64Like,
+    seed: rt.Int64Like,
+    seed2: rt.Int64Like,
+    count: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -165,18 +164,18 @@ def shuffle_and_repeat_dataset(
 
 
 def eager_shuffle_and_repeat_dataset(
-    input_dataset: rt.TensorLike,
-    buffer_size: rt.TensorLike,
-    seed: rt.TensorLike,
-    seed2: rt.TensorLike,
-    count: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    buffer_size: rt.Int64Like,
+    seed: rt.Int64Like,
+    seed2: rt.Int64Like,
+    count: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     reshuffle_each_iteration: bool | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ShuffleAndRepeatDataset` eagerly.
 
     Args:

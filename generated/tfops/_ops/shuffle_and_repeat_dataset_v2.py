@@ -5,10 +5,12 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ShuffleAndRepeatDatasetV2",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -36,7 +38,7 @@ class ShuffleAndRepeatDatasetV2Attrs:
     metadata: str
 
 
-class ShuffleAndRepeatDatasetV2Inst(rt.Inst):
+class ShuffleAndRepeatDatasetV2Inst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ShuffleAndRepeatDatasetV2` in a graph."""
 
     __slots__ = ()
@@ -44,10 +46,9 @@ class ShuffleAndRepeatDatasetV2Inst(rt.Inst):
 
     @property
     def attrs(self) -> ShuffleAndRepeatDatasetV2Attrs:
-        """The operation's attrs, defaults included."""
         return ShuffleAndRepeatDatasetV2Attrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -104,12 +105,12 @@ class ShuffleAndRepeatDatasetV2(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        buffer_size: rt.TensorLike,
-        seed: rt.TensorLike,
-        seed2: rt.TensorLike,
-        count: rt.TensorLike,
-        seed_generator: rt.TensorLike = None,
+        input_dataset: rt.DatasetLike,
+        buffer_size: rt.Int64Like,
+        seed: rt.Int64Like,
+        seed2: rt.Int64Like,
+        count: rt.Int64Like,
+        seed_generator: rt.Handle[Literal["seed_generator"]] | None = None,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -117,12 +118,12 @@ class ShuffleAndRepeatDatasetV2(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        buffer_size: rt.TensorLike,
-        seed: rt.TensorLike,
-        seed2: rt.TensorLike,
-        count: rt.TensorLike,
-        seed_generator: rt.TensorLike = None,
+        input_dataset: rt.DatasetLike,
+        buffer_size: rt.Int64Like,
+        seed: rt.Int64Like,
+        seed2: rt.Int64Like,
+        count: rt.Int64Like,
+        seed_generator: rt.Handle[Literal["seed_generator"]] | None = None,
         scope: rt.AnyScope | None = None,
     ) -> ShuffleAndRepeatDatasetV2Inst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -139,13 +140,13 @@ class EagerShuffleAndRepeatDatasetV2(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        buffer_size: rt.TensorLike,
-        seed: rt.TensorLike,
-        seed2: rt.TensorLike,
-        count: rt.TensorLike,
-        seed_generator: rt.TensorLike = None,
-    ) -> tf.Tensor:
+        input_dataset: rt.DatasetLike,
+        buffer_size: rt.Int64Like,
+        seed: rt.Int64Like,
+        seed2: rt.Int64Like,
+        count: rt.Int64Like,
+        seed_generator: rt.Handle[Literal["seed_generator"]] | None = None,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -157,12 +158,12 @@ class EagerShuffleAndRepeatDatasetV2(_Setters, rt.EagerBuilder):
 
 
 def shuffle_and_repeat_dataset_v2(
-    input_dataset: rt.TensorLike,
-    buffer_size: rt.TensorLike,
-    seed: rt.TensorLike,
-    seed2: rt.TensorLike,
-    count: rt.TensorLike,
-    seed_generator: rt.TensorLike = None,
+    input_dataset: rt.DatasetLike,
+    buffer_size: rt.Int64Like,
+    seed: rt.Int64Like,
+    seed2: rt.Int64Like,
+    count: rt.Int64Like,
+    seed_generator: rt.Handle[Literal["seed_generator"]] | None = None,
     *,
     reshuffle_each_iteration: bool | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
@@ -186,19 +187,19 @@ def shuffle_and_repeat_dataset_v2(
 
 
 def eager_shuffle_and_repeat_dataset_v2(
-    input_dataset: rt.TensorLike,
-    buffer_size: rt.TensorLike,
-    seed: rt.TensorLike,
-    seed2: rt.TensorLike,
-    count: rt.TensorLike,
-    seed_generator: rt.TensorLike = None,
+    input_dataset: rt.DatasetLike,
+    buffer_size: rt.Int64Like,
+    seed: rt.Int64Like,
+    seed2: rt.Int64Like,
+    count: rt.Int64Like,
+    seed_generator: rt.Handle[Literal["seed_generator"]] | None = None,
     *,
     reshuffle_each_iteration: bool | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ShuffleAndRepeatDatasetV2` eagerly. The op is stateful.
 
     Args:

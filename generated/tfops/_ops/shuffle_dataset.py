@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ShuffleDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -34,7 +34,7 @@ class ShuffleDatasetAttrs:
     metadata: str
 
 
-class ShuffleDatasetInst(rt.Inst):
+class ShuffleDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ShuffleDataset` in a graph."""
 
     __slots__ = ()
@@ -42,10 +42,9 @@ class ShuffleDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ShuffleDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ShuffleDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -94,10 +93,10 @@ class ShuffleDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        buffer_size: rt.TensorLike,
-        seed: rt.TensorLike,
-        seed2: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        buffer_size: rt.Int64Like,
+        seed: rt.Int64Like,
+        seed2: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -105,10 +104,10 @@ class ShuffleDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        buffer_size: rt.TensorLike,
-        seed: rt.TensorLike,
-        seed2: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        buffer_size: rt.Int64Like,
+        seed: rt.Int64Like,
+        seed2: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> ShuffleDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -123,11 +122,11 @@ class EagerShuffleDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        buffer_size: rt.TensorLike,
-        seed: rt.TensorLike,
-        seed2: rt.TensorLike,
-    ) -> tf.Tensor:
+        input_dataset: rt.DatasetLike,
+        buffer_size: rt.Int64Like,
+        seed: rt.Int64Like,
+        seed2: rt.Int64Like,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP, ctx, (input_dataset, buffer_size, seed, seed2), self._attrs, self._device
@@ -135,10 +134,10 @@ class EagerShuffleDataset(_Setters, rt.EagerBuilder):
 
 
 def shuffle_dataset(
-    input_dataset: rt.TensorLike,
-    buffer_size: rt.TensorLike,
-    seed: rt.TensorLike,
-    seed2: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    buffer_size: rt.Int64Like,
+    seed: rt.Int64Like,
+    seed2: rt.Int64Like,
     *,
     reshuffle_each_iteration: bool | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
@@ -152,17 +151,17 @@ def shuffle_dataset(
 
 
 def eager_shuffle_dataset(
-    input_dataset: rt.TensorLike,
-    buffer_size: rt.TensorLike,
-    seed: rt.TensorLike,
-    seed2: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    buffer_size: rt.Int64Like,
+    seed: rt.Int64Like,
+    seed2: rt.Int64Like,
     *,
     reshuffle_each_iteration: bool | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ShuffleDataset` eagerly.
 
     Args:

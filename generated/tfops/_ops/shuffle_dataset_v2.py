@@ -5,10 +5,12 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ShuffleDatasetV2",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -31,7 +33,7 @@ class ShuffleDatasetV2Attrs:
     metadata: str
 
 
-class ShuffleDatasetV2Inst(rt.Inst):
+class ShuffleDatasetV2Inst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ShuffleDatasetV2` in a graph."""
 
     __slots__ = ()
@@ -39,10 +41,9 @@ class ShuffleDatasetV2Inst(rt.Inst):
 
     @property
     def attrs(self) -> ShuffleDatasetV2Attrs:
-        """The operation's attrs, defaults included."""
         return ShuffleDatasetV2Attrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -83,9 +84,9 @@ class ShuffleDatasetV2(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        buffer_size: rt.TensorLike,
-        seed_generator: rt.TensorLike = None,
+        input_dataset: rt.DatasetLike,
+        buffer_size: rt.Int64Like,
+        seed_generator: rt.Handle[Literal["seed_generator"]] | None = None,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -93,9 +94,9 @@ class ShuffleDatasetV2(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        buffer_size: rt.TensorLike,
-        seed_generator: rt.TensorLike = None,
+        input_dataset: rt.DatasetLike,
+        buffer_size: rt.Int64Like,
+        seed_generator: rt.Handle[Literal["seed_generator"]] | None = None,
         scope: rt.AnyScope | None = None,
     ) -> ShuffleDatasetV2Inst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -110,10 +111,10 @@ class EagerShuffleDatasetV2(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        buffer_size: rt.TensorLike,
-        seed_generator: rt.TensorLike = None,
-    ) -> tf.Tensor:
+        input_dataset: rt.DatasetLike,
+        buffer_size: rt.Int64Like,
+        seed_generator: rt.Handle[Literal["seed_generator"]] | None = None,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP, ctx, (input_dataset, buffer_size, seed_generator), self._attrs, self._device
@@ -121,9 +122,9 @@ class EagerShuffleDatasetV2(_Setters, rt.EagerBuilder):
 
 
 def shuffle_dataset_v2(
-    input_dataset: rt.TensorLike,
-    buffer_size: rt.TensorLike,
-    seed_generator: rt.TensorLike = None,
+    input_dataset: rt.DatasetLike,
+    buffer_size: rt.Int64Like,
+    seed_generator: rt.Handle[Literal["seed_generator"]] | None = None,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -136,15 +137,15 @@ def shuffle_dataset_v2(
 
 
 def eager_shuffle_dataset_v2(
-    input_dataset: rt.TensorLike,
-    buffer_size: rt.TensorLike,
-    seed_generator: rt.TensorLike = None,
+    input_dataset: rt.DatasetLike,
+    buffer_size: rt.Int64Like,
+    seed_generator: rt.Handle[Literal["seed_generator"]] | None = None,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ShuffleDatasetV2` eagerly. The op is stateful.
 
     Args:

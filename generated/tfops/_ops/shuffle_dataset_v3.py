@@ -5,10 +5,12 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ShuffleDatasetV3",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -35,7 +37,7 @@ class ShuffleDatasetV3Attrs:
     metadata: str
 
 
-class ShuffleDatasetV3Inst(rt.Inst):
+class ShuffleDatasetV3Inst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ShuffleDatasetV3` in a graph."""
 
     __slots__ = ()
@@ -43,10 +45,9 @@ class ShuffleDatasetV3Inst(rt.Inst):
 
     @property
     def attrs(self) -> ShuffleDatasetV3Attrs:
-        """The operation's attrs, defaults included."""
         return ShuffleDatasetV3Attrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -99,11 +100,11 @@ class ShuffleDatasetV3(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        buffer_size: rt.TensorLike,
-        seed: rt.TensorLike,
-        seed2: rt.TensorLike,
-        seed_generator: rt.TensorLike = None,
+        input_dataset: rt.DatasetLike,
+        buffer_size: rt.Int64Like,
+        seed: rt.Int64Like,
+        seed2: rt.Int64Like,
+        seed_generator: rt.Handle[Literal["seed_generator"]] | None = None,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -111,11 +112,11 @@ class ShuffleDatasetV3(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        buffer_size: rt.TensorLike,
-        seed: rt.TensorLike,
-        seed2: rt.TensorLike,
-        seed_generator: rt.TensorLike = None,
+        input_dataset: rt.DatasetLike,
+        buffer_size: rt.Int64Like,
+        seed: rt.Int64Like,
+        seed2: rt.Int64Like,
+        seed_generator: rt.Handle[Literal["seed_generator"]] | None = None,
         scope: rt.AnyScope | None = None,
     ) -> ShuffleDatasetV3Inst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -132,12 +133,12 @@ class EagerShuffleDatasetV3(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        buffer_size: rt.TensorLike,
-        seed: rt.TensorLike,
-        seed2: rt.TensorLike,
-        seed_generator: rt.TensorLike = None,
-    ) -> tf.Tensor:
+        input_dataset: rt.DatasetLike,
+        buffer_size: rt.Int64Like,
+        seed: rt.Int64Like,
+        seed2: rt.Int64Like,
+        seed_generator: rt.Handle[Literal["seed_generator"]] | None = None,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -149,11 +150,11 @@ class EagerShuffleDatasetV3(_Setters, rt.EagerBuilder):
 
 
 def shuffle_dataset_v3(
-    input_dataset: rt.TensorLike,
-    buffer_size: rt.TensorLike,
-    seed: rt.TensorLike,
-    seed2: rt.TensorLike,
-    seed_generator: rt.TensorLike = None,
+    input_dataset: rt.DatasetLike,
+    buffer_size: rt.Int64Like,
+    seed: rt.Int64Like,
+    seed2: rt.Int64Like,
+    seed_generator: rt.Handle[Literal["seed_generator"]] | None = None,
     *,
     reshuffle_each_iteration: bool | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
@@ -169,18 +170,18 @@ def shuffle_dataset_v3(
 
 
 def eager_shuffle_dataset_v3(
-    input_dataset: rt.TensorLike,
-    buffer_size: rt.TensorLike,
-    seed: rt.TensorLike,
-    seed2: rt.TensorLike,
-    seed_generator: rt.TensorLike = None,
+    input_dataset: rt.DatasetLike,
+    buffer_size: rt.Int64Like,
+    seed: rt.Int64Like,
+    seed2: rt.Int64Like,
+    seed_generator: rt.Handle[Literal["seed_generator"]] | None = None,
     *,
     reshuffle_each_iteration: bool | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ShuffleDatasetV3` eagerly. The op is stateful.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "SkipDataset",
     inputs=[rt.Arg("input_dataset", "variant"), rt.Arg("count", "int64")],
     outputs=[rt.Arg("handle", "variant")],
@@ -27,7 +27,7 @@ class SkipDatasetAttrs:
     metadata: str
 
 
-class SkipDatasetInst(rt.Inst):
+class SkipDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `SkipDataset` in a graph."""
 
     __slots__ = ()
@@ -35,10 +35,9 @@ class SkipDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> SkipDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return SkipDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -74,13 +73,13 @@ class SkipDataset(_Setters, rt.GraphBuilder):
     __slots__ = ()
 
     def build(
-        self, input_dataset: rt.TensorLike, count: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, input_dataset: rt.DatasetLike, count: rt.Int64Like, scope: rt.AnyScope | None = None
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, input_dataset, count)
 
     def build_instance(
-        self, input_dataset: rt.TensorLike, count: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, input_dataset: rt.DatasetLike, count: rt.Int64Like, scope: rt.AnyScope | None = None
     ) -> SkipDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return SkipDatasetInst(self.build(input_dataset, count, scope))
@@ -92,15 +91,15 @@ class EagerSkipDataset(_Setters, rt.EagerBuilder):
     __slots__ = ()
 
     def call(
-        self, ctx: rt.AnyContext, input_dataset: rt.TensorLike, count: rt.TensorLike
-    ) -> tf.Tensor:
+        self, ctx: rt.AnyContext, input_dataset: rt.DatasetLike, count: rt.Int64Like
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset, count), self._attrs, self._device)
 
 
 def skip_dataset(
-    input_dataset: rt.TensorLike,
-    count: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    count: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -113,14 +112,14 @@ def skip_dataset(
 
 
 def eager_skip_dataset(
-    input_dataset: rt.TensorLike,
-    count: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    count: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `SkipDataset` eagerly.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "SleepDataset",
     inputs=[rt.Arg("input_dataset", "variant"), rt.Arg("sleep_microseconds", "int64")],
     outputs=[rt.Arg("handle", "variant")],
@@ -25,7 +25,7 @@ class SleepDatasetAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class SleepDatasetInst(rt.Inst):
+class SleepDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `SleepDataset` in a graph."""
 
     __slots__ = ()
@@ -33,10 +33,9 @@ class SleepDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> SleepDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return SleepDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -69,8 +68,8 @@ class SleepDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        sleep_microseconds: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        sleep_microseconds: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -78,8 +77,8 @@ class SleepDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        sleep_microseconds: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        sleep_microseconds: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> SleepDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -92,15 +91,15 @@ class EagerSleepDataset(_Setters, rt.EagerBuilder):
     __slots__ = ()
 
     def call(
-        self, ctx: rt.AnyContext, input_dataset: rt.TensorLike, sleep_microseconds: rt.TensorLike
-    ) -> tf.Tensor:
+        self, ctx: rt.AnyContext, input_dataset: rt.DatasetLike, sleep_microseconds: rt.Int64Like
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset, sleep_microseconds), self._attrs, self._device)
 
 
 def sleep_dataset(
-    input_dataset: rt.TensorLike,
-    sleep_microseconds: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    sleep_microseconds: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -112,13 +111,13 @@ def sleep_dataset(
 
 
 def eager_sleep_dataset(
-    input_dataset: rt.TensorLike,
-    sleep_microseconds: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    sleep_microseconds: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `SleepDataset` eagerly.
 
     Args:

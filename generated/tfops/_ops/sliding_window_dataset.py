@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "SlidingWindowDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -32,7 +32,7 @@ class SlidingWindowDatasetAttrs:
     output_shapes: list[tf.TensorShape]
 
 
-class SlidingWindowDatasetInst(rt.Inst):
+class SlidingWindowDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `SlidingWindowDataset` in a graph."""
 
     __slots__ = ()
@@ -40,10 +40,9 @@ class SlidingWindowDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> SlidingWindowDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return SlidingWindowDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -88,10 +87,10 @@ class SlidingWindowDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        window_size: rt.TensorLike,
-        window_shift: rt.TensorLike,
-        window_stride: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        window_size: rt.Int64Like,
+        window_shift: rt.Int64Like,
+        window_stride: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -99,10 +98,10 @@ class SlidingWindowDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        window_size: rt.TensorLike,
-        window_shift: rt.TensorLike,
-        window_stride: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        window_size: rt.Int64Like,
+        window_shift: rt.Int64Like,
+        window_stride: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> SlidingWindowDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -119,11 +118,11 @@ class EagerSlidingWindowDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        window_size: rt.TensorLike,
-        window_shift: rt.TensorLike,
-        window_stride: rt.TensorLike,
-    ) -> tf.Tensor:
+        input_dataset: rt.DatasetLike,
+        window_size: rt.Int64Like,
+        window_shift: rt.Int64Like,
+        window_stride: rt.Int64Like,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -135,10 +134,10 @@ class EagerSlidingWindowDataset(_Setters, rt.EagerBuilder):
 
 
 def sliding_window_dataset(
-    input_dataset: rt.TensorLike,
-    window_size: rt.TensorLike,
-    window_shift: rt.TensorLike,
-    window_stride: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    window_size: rt.Int64Like,
+    window_shift: rt.Int64Like,
+    window_stride: rt.Int64Like,
     *,
     drop_remainder: bool | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
@@ -159,16 +158,16 @@ def sliding_window_dataset(
 
 
 def eager_sliding_window_dataset(
-    input_dataset: rt.TensorLike,
-    window_size: rt.TensorLike,
-    window_shift: rt.TensorLike,
-    window_stride: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    window_size: rt.Int64Like,
+    window_shift: rt.Int64Like,
+    window_stride: rt.Int64Like,
     *,
     drop_remainder: bool | None = None,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `SlidingWindowDataset` eagerly.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "SnapshotChunkDataset",
     inputs=[rt.Arg("chunk_file", "string")],
     outputs=[rt.Arg("handle", "variant")],
@@ -27,7 +27,7 @@ class SnapshotChunkDatasetAttrs:
     compression: str
 
 
-class SnapshotChunkDatasetInst(rt.Inst):
+class SnapshotChunkDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `SnapshotChunkDataset` in a graph."""
 
     __slots__ = ()
@@ -35,10 +35,9 @@ class SnapshotChunkDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> SnapshotChunkDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return SnapshotChunkDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -69,12 +68,12 @@ class SnapshotChunkDataset(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, chunk_file: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(self, chunk_file: rt.StringLike, scope: rt.AnyScope | None = None) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, chunk_file)
 
     def build_instance(
-        self, chunk_file: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, chunk_file: rt.StringLike, scope: rt.AnyScope | None = None
     ) -> SnapshotChunkDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return SnapshotChunkDatasetInst(self.build(chunk_file, scope))
@@ -85,13 +84,13 @@ class EagerSnapshotChunkDataset(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, chunk_file: rt.TensorLike) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, chunk_file: rt.StringLike) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (chunk_file,), self._attrs, self._device)
 
 
 def snapshot_chunk_dataset(
-    chunk_file: rt.TensorLike,
+    chunk_file: rt.StringLike,
     *,
     output_types: Sequence[rt.DTypeLike],
     output_shapes: Sequence[rt.ShapeLike],
@@ -104,13 +103,13 @@ def snapshot_chunk_dataset(
 
 
 def eager_snapshot_chunk_dataset(
-    chunk_file: rt.TensorLike,
+    chunk_file: rt.StringLike,
     *,
     output_types: Sequence[rt.DTypeLike],
     output_shapes: Sequence[rt.ShapeLike],
     compression: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `SnapshotChunkDataset` eagerly.
 
     Args:

@@ -5,17 +5,19 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "SnapshotDataset",
     inputs=[rt.Arg("input_dataset", "variant"), rt.Arg("path", "string")],
     outputs=[rt.Arg("handle", "variant")],
     attrs=[
         rt.Attr("output_types", "list(type)", minimum=1),
         rt.Attr("output_shapes", "list(shape)", minimum=1),
-        rt.Attr("compression", "string", default=""),
+        rt.Attr("compression", "string", default="", allowed=["", "GZIP", "SNAPPY"]),
         rt.Attr("reader_path_prefix", "string", default=""),
         rt.Attr("writer_path_prefix", "string", default=""),
         rt.Attr("shard_size_bytes", "int", default=10737418240),
@@ -27,7 +29,7 @@ _OP: rt.Op[tf.Tensor] = rt.Op(
         rt.Attr("shuffle_on_read", "bool", default=False),
         rt.Attr("seed", "int", default=0),
         rt.Attr("seed2", "int", default=0),
-        rt.Attr("mode", "string", default="auto"),
+        rt.Attr("mode", "string", default="auto", allowed=["auto", "read", "write", "passthrough"]),
         rt.Attr("snapshot_name", "string", default=""),
     ],
 )
@@ -37,7 +39,7 @@ _OP: rt.Op[tf.Tensor] = rt.Op(
 class SnapshotDatasetAttrs:
     output_types: list[tf.DType]
     output_shapes: list[tf.TensorShape]
-    compression: str
+    compression: Literal["", "GZIP", "SNAPPY"]
     reader_path_prefix: str
     writer_path_prefix: str
     shard_size_bytes: int
@@ -49,11 +51,11 @@ class SnapshotDatasetAttrs:
     shuffle_on_read: bool
     seed: int
     seed2: int
-    mode: str
+    mode: Literal["auto", "read", "write", "passthrough"]
     snapshot_name: str
 
 
-class SnapshotDatasetInst(rt.Inst):
+class SnapshotDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `SnapshotDataset` in a graph."""
 
     __slots__ = ()
@@ -61,10 +63,9 @@ class SnapshotDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> SnapshotDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return SnapshotDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -89,8 +90,8 @@ class _Setters(rt.Builder):
         """Sets `output_shapes`. A list of 1 or more shapes. Inferred if possible."""
         return self._with("output_shapes", value)
 
-    def compression(self, value: str | bytes) -> Self:
-        """Sets `compression`. A string. Default: ""."""
+    def compression(self, value: Literal["", "GZIP", "SNAPPY"]) -> Self:
+        """Sets `compression`. A string, one of "", "GZIP", "SNAPPY". Default: ""."""
         return self._with("compression", value)
 
     def reader_path_prefix(self, value: str | bytes) -> Self:
@@ -137,8 +138,8 @@ class _Setters(rt.Builder):
         """Sets `seed2`. An int. Default: 0."""
         return self._with("seed2", value)
 
-    def mode(self, value: str | bytes) -> Self:
-        """Sets `mode`. A string. Default: "auto"."""
+    def mode(self, value: Literal["auto", "read", "write", "passthrough"]) -> Self:
+        """Sets `mode`. A string, one of "auto", "read", "write", "passthrough". Default: "auto"."""
         return self._with("mode", value)
 
     def snapshot_name(self, value: str | bytes) -> Self:
@@ -152,13 +153,13 @@ class SnapshotDataset(_Setters, rt.GraphBuilder):
     __slots__ = ()
 
     def build(
-        self, input_dataset: rt.TensorLike, path: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, input_dataset: rt.DatasetLike, path: rt.StringLike, scope: rt.AnyScope | None = None
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, input_dataset, path)
 
     def build_instance(
-        self, input_dataset: rt.TensorLike, path: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, input_dataset: rt.DatasetLike, path: rt.StringLike, scope: rt.AnyScope | None = None
     ) -> SnapshotDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return SnapshotDatasetInst(self.build(input_dataset, path, scope))
@@ -170,19 +171,19 @@ class EagerSnapshotDataset(_Setters, rt.EagerBuilder):
     __slots__ = ()
 
     def call(
-        self, ctx: rt.AnyContext, input_dataset: rt.TensorLike, path: rt.TensorLike
-    ) -> tf.Tensor:
+        self, ctx: rt.AnyContext, input_dataset: rt.DatasetLike, path: rt.StringLike
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset, path), self._attrs, self._device)
 
 
 def snapshot_dataset(
-    input_dataset: rt.TensorLike,
-    path: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    path: rt.StringLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
-    compression: str | bytes | None = None,
+    compression: Literal["", "GZIP", "SNAPPY"] | None = None,
     reader_path_prefix: str | bytes | None = None,
     writer_path_prefix: str | bytes | None = None,
     shard_size_bytes: int | None = None,
@@ -194,7 +195,7 @@ def snapshot_dataset(
     shuffle_on_read: bool | None = None,
     seed: int | None = None,
     seed2: int | None = None,
-    mode: str | bytes | None = None,
+    mode: Literal["auto", "read", "write", "passthrough"] | None = None,
     snapshot_name: str | bytes | None = None,
     scope: rt.AnyScope | None = None,
 ) -> SnapshotDatasetInst:
@@ -221,12 +222,12 @@ def snapshot_dataset(
 
 
 def eager_snapshot_dataset(
-    input_dataset: rt.TensorLike,
-    path: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    path: rt.StringLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
-    compression: str | bytes | None = None,
+    compression: Literal["", "GZIP", "SNAPPY"] | None = None,
     reader_path_prefix: str | bytes | None = None,
     writer_path_prefix: str | bytes | None = None,
     shard_size_bytes: int | None = None,
@@ -238,10 +239,10 @@ def eager_snapshot_dataset(
     shuffle_on_read: bool | None = None,
     seed: int | None = None,
     seed2: int | None = None,
-    mode: str | bytes | None = None,
+    mode: Literal["auto", "read", "write", "passthrough"] | None = None,
     snapshot_name: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `SnapshotDataset` eagerly.
 
     Args:
@@ -249,7 +250,7 @@ def eager_snapshot_dataset(
         path: A tensor of dtype string.
         output_types: A list of 1 or more dtypes. Inferred if possible.
         output_shapes: A list of 1 or more shapes. Inferred if possible.
-        compression: A string. Default: "".
+        compression: A string, one of "", "GZIP", "SNAPPY". Default: "".
         reader_path_prefix: A string. Default: "".
         writer_path_prefix: A string. Default: "".
         shard_size_bytes: An int. Default: 10737418240.
@@ -261,7 +262,7 @@ def eager_snapshot_dataset(
         shuffle_on_read: A bool. Default: False.
         seed: An int. Default: 0.
         seed2: An int. Default: 0.
-        mode: A string. Default: "auto".
+        mode: A string, one of "auto", "read", "write", "passthrough". Default: "auto".
         snapshot_name: A string. Default: "".
     """
     _attrs = _OP.given(

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "SnapshotDatasetReader",
     inputs=[rt.Arg("shard_dir", "string"), rt.Arg("start_index", "int64")],
     outputs=[rt.Arg("handle", "variant")],
@@ -29,7 +29,7 @@ class SnapshotDatasetReaderAttrs:
     version: int
 
 
-class SnapshotDatasetReaderInst(rt.Inst):
+class SnapshotDatasetReaderInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `SnapshotDatasetReader` in a graph."""
 
     __slots__ = ()
@@ -37,10 +37,9 @@ class SnapshotDatasetReaderInst(rt.Inst):
 
     @property
     def attrs(self) -> SnapshotDatasetReaderAttrs:
-        """The operation's attrs, defaults included."""
         return SnapshotDatasetReaderAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -80,13 +79,13 @@ class SnapshotDatasetReader(_Setters, rt.GraphBuilder):
     __slots__ = ()
 
     def build(
-        self, shard_dir: rt.TensorLike, start_index: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, shard_dir: rt.StringLike, start_index: rt.Int64Like, scope: rt.AnyScope | None = None
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, shard_dir, start_index)
 
     def build_instance(
-        self, shard_dir: rt.TensorLike, start_index: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, shard_dir: rt.StringLike, start_index: rt.Int64Like, scope: rt.AnyScope | None = None
     ) -> SnapshotDatasetReaderInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return SnapshotDatasetReaderInst(self.build(shard_dir, start_index, scope))
@@ -98,15 +97,15 @@ class EagerSnapshotDatasetReader(_Setters, rt.EagerBuilder):
     __slots__ = ()
 
     def call(
-        self, ctx: rt.AnyContext, shard_dir: rt.TensorLike, start_index: rt.TensorLike
-    ) -> tf.Tensor:
+        self, ctx: rt.AnyContext, shard_dir: rt.StringLike, start_index: rt.Int64Like
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (shard_dir, start_index), self._attrs, self._device)
 
 
 def snapshot_dataset_reader(
-    shard_dir: rt.TensorLike,
-    start_index: rt.TensorLike,
+    shard_dir: rt.StringLike,
+    start_index: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike],
     output_shapes: Sequence[rt.ShapeLike],
@@ -120,15 +119,15 @@ def snapshot_dataset_reader(
 
 
 def eager_snapshot_dataset_reader(
-    shard_dir: rt.TensorLike,
-    start_index: rt.TensorLike,
+    shard_dir: rt.StringLike,
+    start_index: rt.Int64Like,
     *,
     output_types: Sequence[rt.DTypeLike],
     output_shapes: Sequence[rt.ShapeLike],
     version: int,
     compression: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `SnapshotDatasetReader` eagerly.
 
     Args:

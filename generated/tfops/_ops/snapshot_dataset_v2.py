@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "SnapshotDatasetV2",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -50,7 +50,7 @@ class SnapshotDatasetV2Attrs:
     metadata: str
 
 
-class SnapshotDatasetV2Inst(rt.Inst):
+class SnapshotDatasetV2Inst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `SnapshotDatasetV2` in a graph."""
 
     __slots__ = ()
@@ -58,10 +58,9 @@ class SnapshotDatasetV2Inst(rt.Inst):
 
     @property
     def attrs(self) -> SnapshotDatasetV2Attrs:
-        """The operation's attrs, defaults included."""
         return SnapshotDatasetV2Attrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -142,8 +141,8 @@ class SnapshotDatasetV2(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        path: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        path: rt.StringLike,
         reader_func_other_args: Sequence[rt.TensorLike] = (),
         shard_func_other_args: Sequence[rt.TensorLike] = (),
         scope: rt.AnyScope | None = None,
@@ -155,8 +154,8 @@ class SnapshotDatasetV2(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        path: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        path: rt.StringLike,
         reader_func_other_args: Sequence[rt.TensorLike] = (),
         shard_func_other_args: Sequence[rt.TensorLike] = (),
         scope: rt.AnyScope | None = None,
@@ -175,11 +174,11 @@ class EagerSnapshotDatasetV2(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        path: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        path: rt.StringLike,
         reader_func_other_args: Sequence[rt.TensorLike] = (),
         shard_func_other_args: Sequence[rt.TensorLike] = (),
-    ) -> tf.Tensor:
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -191,8 +190,8 @@ class EagerSnapshotDatasetV2(_Setters, rt.EagerBuilder):
 
 
 def snapshot_dataset_v2(
-    input_dataset: rt.TensorLike,
-    path: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    path: rt.StringLike,
     reader_func_other_args: Sequence[rt.TensorLike] = (),
     shard_func_other_args: Sequence[rt.TensorLike] = (),
     *,
@@ -237,8 +236,8 @@ def snapshot_dataset_v2(
 
 
 def eager_snapshot_dataset_v2(
-    input_dataset: rt.TensorLike,
-    path: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    path: rt.StringLike,
     reader_func_other_args: Sequence[rt.TensorLike] = (),
     shard_func_other_args: Sequence[rt.TensorLike] = (),
     *,
@@ -255,7 +254,7 @@ def eager_snapshot_dataset_v2(
     Tshard_func_args: Sequence[rt.DTypeLike] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `SnapshotDatasetV2` eagerly.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "SnapshotNestedDatasetReader",
     inputs=[rt.Arg("inputs", "variant", number_attr="N")],
     outputs=[rt.Arg("handle", "variant")],
@@ -27,7 +27,7 @@ class SnapshotNestedDatasetReaderAttrs:
     N: int
 
 
-class SnapshotNestedDatasetReaderInst(rt.Inst):
+class SnapshotNestedDatasetReaderInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `SnapshotNestedDatasetReader` in a graph."""
 
     __slots__ = ()
@@ -35,10 +35,9 @@ class SnapshotNestedDatasetReaderInst(rt.Inst):
 
     @property
     def attrs(self) -> SnapshotNestedDatasetReaderAttrs:
-        """The operation's attrs, defaults included."""
         return SnapshotNestedDatasetReaderAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -70,13 +69,13 @@ class SnapshotNestedDatasetReader(_Setters, rt.GraphBuilder):
     __slots__ = ()
 
     def build(
-        self, inputs: Sequence[rt.TensorLike], scope: rt.AnyScope | None = None
+        self, inputs: Sequence[rt.DatasetLike], scope: rt.AnyScope | None = None
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, inputs)
 
     def build_instance(
-        self, inputs: Sequence[rt.TensorLike], scope: rt.AnyScope | None = None
+        self, inputs: Sequence[rt.DatasetLike], scope: rt.AnyScope | None = None
     ) -> SnapshotNestedDatasetReaderInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return SnapshotNestedDatasetReaderInst(self.build(inputs, scope))
@@ -87,13 +86,13 @@ class EagerSnapshotNestedDatasetReader(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, inputs: Sequence[rt.TensorLike]) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, inputs: Sequence[rt.DatasetLike]) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (inputs,), self._attrs, self._device)
 
 
 def snapshot_nested_dataset_reader(
-    inputs: Sequence[rt.TensorLike],
+    inputs: Sequence[rt.DatasetLike],
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -106,13 +105,13 @@ def snapshot_nested_dataset_reader(
 
 
 def eager_snapshot_nested_dataset_reader(
-    inputs: Sequence[rt.TensorLike],
+    inputs: Sequence[rt.DatasetLike],
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     N: int | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `SnapshotNestedDatasetReader` eagerly.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "SparseTensorSliceDataset",
     inputs=[
         rt.Arg("indices", "int64"),
@@ -25,7 +25,7 @@ class SparseTensorSliceDatasetAttrs:
     Tvalues: tf.DType
 
 
-class SparseTensorSliceDatasetInst(rt.Inst):
+class SparseTensorSliceDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `SparseTensorSliceDataset` in a graph."""
 
     __slots__ = ()
@@ -33,10 +33,9 @@ class SparseTensorSliceDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> SparseTensorSliceDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return SparseTensorSliceDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -69,9 +68,9 @@ class SparseTensorSliceDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        indices: rt.TensorLike,
+        indices: rt.Int64Like,
         values: rt.TensorLike,
-        dense_shape: rt.TensorLike,
+        dense_shape: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -79,9 +78,9 @@ class SparseTensorSliceDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        indices: rt.TensorLike,
+        indices: rt.Int64Like,
         values: rt.TensorLike,
-        dense_shape: rt.TensorLike,
+        dense_shape: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> SparseTensorSliceDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -96,18 +95,18 @@ class EagerSparseTensorSliceDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        indices: rt.TensorLike,
+        indices: rt.Int64Like,
         values: rt.TensorLike,
-        dense_shape: rt.TensorLike,
-    ) -> tf.Tensor:
+        dense_shape: rt.Int64Like,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (indices, values, dense_shape), self._attrs, self._device)
 
 
 def sparse_tensor_slice_dataset(
-    indices: rt.TensorLike,
+    indices: rt.Int64Like,
     values: rt.TensorLike,
-    dense_shape: rt.TensorLike,
+    dense_shape: rt.Int64Like,
     *,
     Tvalues: rt.DTypeLike | None = None,
     scope: rt.AnyScope | None = None,
@@ -118,13 +117,13 @@ def sparse_tensor_slice_dataset(
 
 
 def eager_sparse_tensor_slice_dataset(
-    indices: rt.TensorLike,
+    indices: rt.Int64Like,
     values: rt.TensorLike,
-    dense_shape: rt.TensorLike,
+    dense_shape: rt.Int64Like,
     *,
     Tvalues: rt.DTypeLike | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `SparseTensorSliceDataset` eagerly. The op is stateful.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.StatsAggregatorHandle] = rt.Op(
     "StatsAggregatorHandle",
     outputs=[rt.Arg("handle", "resource")],
     attrs=[
@@ -24,7 +24,7 @@ class StatsAggregatorHandleAttrs:
     shared_name: str
 
 
-class StatsAggregatorHandleInst(rt.Inst):
+class StatsAggregatorHandleInst(rt.Inst[rt.StatsAggregatorHandle]):
     """An operation of type `StatsAggregatorHandle` in a graph."""
 
     __slots__ = ()
@@ -32,10 +32,9 @@ class StatsAggregatorHandleInst(rt.Inst):
 
     @property
     def attrs(self) -> StatsAggregatorHandleAttrs:
-        """The operation's attrs, defaults included."""
         return StatsAggregatorHandleAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.StatsAggregatorHandle:
         """The output `handle`. A tensor of dtype resource."""
         return self._output(0)
 
@@ -72,7 +71,7 @@ class EagerStatsAggregatorHandle(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext) -> rt.StatsAggregatorHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (), self._attrs, self._device)
 
@@ -93,7 +92,7 @@ def eager_stats_aggregator_handle(
     container: str | bytes | None = None,
     shared_name: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.StatsAggregatorHandle:
     """Runs `StatsAggregatorHandle` eagerly. The op is stateful.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.StatsAggregatorHandle] = rt.Op(
     "StatsAggregatorHandleV2",
     outputs=[rt.Arg("handle", "resource")],
     attrs=[
@@ -24,7 +24,7 @@ class StatsAggregatorHandleV2Attrs:
     shared_name: str
 
 
-class StatsAggregatorHandleV2Inst(rt.Inst):
+class StatsAggregatorHandleV2Inst(rt.Inst[rt.StatsAggregatorHandle]):
     """An operation of type `StatsAggregatorHandleV2` in a graph."""
 
     __slots__ = ()
@@ -32,10 +32,9 @@ class StatsAggregatorHandleV2Inst(rt.Inst):
 
     @property
     def attrs(self) -> StatsAggregatorHandleV2Attrs:
-        """The operation's attrs, defaults included."""
         return StatsAggregatorHandleV2Attrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.StatsAggregatorHandle:
         """The output `handle`. A tensor of dtype resource."""
         return self._output(0)
 
@@ -72,7 +71,7 @@ class EagerStatsAggregatorHandleV2(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext) -> rt.StatsAggregatorHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (), self._attrs, self._device)
 
@@ -93,7 +92,7 @@ def eager_stats_aggregator_handle_v2(
     container: str | bytes | None = None,
     shared_name: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.StatsAggregatorHandle:
     """Runs `StatsAggregatorHandleV2` eagerly. The op is stateful.
 
     Args:

@@ -5,6 +5,8 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from .. import _runtime as rt
 from .._runtime import dataclass, tf
 
@@ -27,7 +29,6 @@ class StatsAggregatorSetSummaryWriterInst(rt.Inst):
 
     @property
     def attrs(self) -> StatsAggregatorSetSummaryWriterAttrs:
-        """The operation's attrs, defaults included."""
         return StatsAggregatorSetSummaryWriterAttrs(*self._attr_values())
 
     def stats_aggregator(self) -> rt.Input:
@@ -51,8 +52,8 @@ class StatsAggregatorSetSummaryWriter(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        stats_aggregator: rt.TensorLike,
-        summary: rt.TensorLike,
+        stats_aggregator: rt.Handle[Literal["stats_aggregator"]],
+        summary: rt.ResourceLike,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -60,8 +61,8 @@ class StatsAggregatorSetSummaryWriter(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        stats_aggregator: rt.TensorLike,
-        summary: rt.TensorLike,
+        stats_aggregator: rt.Handle[Literal["stats_aggregator"]],
+        summary: rt.ResourceLike,
         scope: rt.AnyScope | None = None,
     ) -> StatsAggregatorSetSummaryWriterInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -74,14 +75,20 @@ class EagerStatsAggregatorSetSummaryWriter(_Setters, rt.EagerBuilder):
     __slots__ = ()
 
     def call(
-        self, ctx: rt.AnyContext, stats_aggregator: rt.TensorLike, summary: rt.TensorLike
+        self,
+        ctx: rt.AnyContext,
+        stats_aggregator: rt.Handle[Literal["stats_aggregator"]],
+        summary: rt.ResourceLike,
     ) -> None:
         """Runs the op."""
         return rt.call(_OP, ctx, (stats_aggregator, summary), self._attrs, self._device)
 
 
 def stats_aggregator_set_summary_writer(
-    stats_aggregator: rt.TensorLike, summary: rt.TensorLike, *, scope: rt.AnyScope | None = None
+    stats_aggregator: rt.Handle[Literal["stats_aggregator"]],
+    summary: rt.ResourceLike,
+    *,
+    scope: rt.AnyScope | None = None,
 ) -> StatsAggregatorSetSummaryWriterInst:
     """Adds `StatsAggregatorSetSummaryWriter` to a graph."""
     _attrs = _OP.given()
@@ -89,7 +96,10 @@ def stats_aggregator_set_summary_writer(
 
 
 def eager_stats_aggregator_set_summary_writer(
-    stats_aggregator: rt.TensorLike, summary: rt.TensorLike, *, ctx: rt.AnyContext | None = None
+    stats_aggregator: rt.Handle[Literal["stats_aggregator"]],
+    summary: rt.ResourceLike,
+    *,
+    ctx: rt.AnyContext | None = None,
 ) -> None:
     """Runs `StatsAggregatorSetSummaryWriter` eagerly. The op is stateful.
 

@@ -5,10 +5,12 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from .. import _runtime as rt
 from .._runtime import dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.StringTensor] = rt.Op(
     "StatsAggregatorSummary",
     inputs=[rt.Arg("iterator", "resource")],
     outputs=[rt.Arg("summary", "string")],
@@ -20,7 +22,7 @@ class StatsAggregatorSummaryAttrs:
     """The op has no attrs."""
 
 
-class StatsAggregatorSummaryInst(rt.Inst):
+class StatsAggregatorSummaryInst(rt.Inst[rt.StringTensor]):
     """An operation of type `StatsAggregatorSummary` in a graph."""
 
     __slots__ = ()
@@ -28,10 +30,9 @@ class StatsAggregatorSummaryInst(rt.Inst):
 
     @property
     def attrs(self) -> StatsAggregatorSummaryAttrs:
-        """The operation's attrs, defaults included."""
         return StatsAggregatorSummaryAttrs(*self._attr_values())
 
-    def summary(self) -> tf.Tensor:
+    def summary(self) -> rt.StringTensor:
         """The output `summary`. A tensor of dtype string."""
         return self._output(0)
 
@@ -50,12 +51,14 @@ class StatsAggregatorSummary(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, iterator: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(
+        self, iterator: rt.Handle[Literal["stats_aggregator"]], scope: rt.AnyScope | None = None
+    ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, iterator)
 
     def build_instance(
-        self, iterator: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, iterator: rt.Handle[Literal["stats_aggregator"]], scope: rt.AnyScope | None = None
     ) -> StatsAggregatorSummaryInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return StatsAggregatorSummaryInst(self.build(iterator, scope))
@@ -66,13 +69,15 @@ class EagerStatsAggregatorSummary(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, iterator: rt.TensorLike) -> tf.Tensor:
+    def call(
+        self, ctx: rt.AnyContext, iterator: rt.Handle[Literal["stats_aggregator"]]
+    ) -> rt.StringTensor:
         """Runs the op."""
         return rt.call(_OP, ctx, (iterator,), self._attrs, self._device)
 
 
 def stats_aggregator_summary(
-    iterator: rt.TensorLike, *, scope: rt.AnyScope | None = None
+    iterator: rt.Handle[Literal["stats_aggregator"]], *, scope: rt.AnyScope | None = None
 ) -> StatsAggregatorSummaryInst:
     """Adds `StatsAggregatorSummary` to a graph. See `eager.stats_aggregator_summary`."""
     _attrs = _OP.given()
@@ -80,8 +85,8 @@ def stats_aggregator_summary(
 
 
 def eager_stats_aggregator_summary(
-    iterator: rt.TensorLike, *, ctx: rt.AnyContext | None = None
-) -> tf.Tensor:
+    iterator: rt.Handle[Literal["stats_aggregator"]], *, ctx: rt.AnyContext | None = None
+) -> rt.StringTensor:
     """Runs `StatsAggregatorSummary` eagerly. The op is stateful.
 
     Args:

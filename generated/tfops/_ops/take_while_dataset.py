@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "TakeWhileDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -34,7 +34,7 @@ class TakeWhileDatasetAttrs:
     metadata: str
 
 
-class TakeWhileDatasetInst(rt.Inst):
+class TakeWhileDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `TakeWhileDataset` in a graph."""
 
     __slots__ = ()
@@ -42,10 +42,9 @@ class TakeWhileDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> TakeWhileDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return TakeWhileDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -90,7 +89,7 @@ class TakeWhileDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike] = (),
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
@@ -99,7 +98,7 @@ class TakeWhileDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike] = (),
         scope: rt.AnyScope | None = None,
     ) -> TakeWhileDatasetInst:
@@ -115,15 +114,15 @@ class EagerTakeWhileDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
         other_arguments: Sequence[rt.TensorLike] = (),
-    ) -> tf.Tensor:
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset, other_arguments), self._attrs, self._device)
 
 
 def take_while_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike] = (),
     *,
     predicate: rt.FunctionLike,
@@ -139,7 +138,7 @@ def take_while_dataset(
 
 
 def eager_take_while_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     other_arguments: Sequence[rt.TensorLike] = (),
     *,
     predicate: rt.FunctionLike,
@@ -148,7 +147,7 @@ def eager_take_while_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `TakeWhileDataset` eagerly.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "TensorDataset",
     inputs=[rt.Arg("components", type_list_attr="Toutput_types")],
     outputs=[rt.Arg("handle", "variant")],
@@ -27,7 +27,7 @@ class TensorDatasetAttrs:
     metadata: str
 
 
-class TensorDatasetInst(rt.Inst):
+class TensorDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `TensorDataset` in a graph."""
 
     __slots__ = ()
@@ -35,10 +35,9 @@ class TensorDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> TensorDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return TensorDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -85,7 +84,7 @@ class EagerTensorDataset(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, components: rt.Components) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, components: rt.Components) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (components,), self._attrs, self._device)
 
@@ -110,7 +109,7 @@ def eager_tensor_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `TensorDataset` eagerly. The op is stateful.
 
     Args:

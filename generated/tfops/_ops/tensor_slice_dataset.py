@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "TensorSliceDataset",
     inputs=[rt.Arg("components", type_list_attr="Toutput_types")],
     outputs=[rt.Arg("handle", "variant")],
@@ -31,7 +31,7 @@ class TensorSliceDatasetAttrs:
     replicate_on_split: bool
 
 
-class TensorSliceDatasetInst(rt.Inst):
+class TensorSliceDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `TensorSliceDataset` in a graph."""
 
     __slots__ = ()
@@ -39,10 +39,9 @@ class TensorSliceDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> TensorSliceDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return TensorSliceDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -97,7 +96,7 @@ class EagerTensorSliceDataset(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, components: rt.Components) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, components: rt.Components) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (components,), self._attrs, self._device)
 
@@ -126,7 +125,7 @@ def eager_tensor_slice_dataset(
     metadata: str | bytes | None = None,
     replicate_on_split: bool | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `TensorSliceDataset` eagerly. The op is stateful.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "TFRecordDataset",
     inputs=[
         rt.Arg("filenames", "string"),
@@ -25,7 +25,7 @@ class TFRecordDatasetAttrs:
     metadata: str
 
 
-class TFRecordDatasetInst(rt.Inst):
+class TFRecordDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `TFRecordDataset` in a graph."""
 
     __slots__ = ()
@@ -33,10 +33,9 @@ class TFRecordDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> TFRecordDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return TFRecordDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -69,9 +68,9 @@ class TFRecordDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        filenames: rt.TensorLike,
-        compression_type: rt.TensorLike,
-        buffer_size: rt.TensorLike,
+        filenames: rt.StringLike,
+        compression_type: rt.StringLike,
+        buffer_size: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -79,9 +78,9 @@ class TFRecordDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        filenames: rt.TensorLike,
-        compression_type: rt.TensorLike,
-        buffer_size: rt.TensorLike,
+        filenames: rt.StringLike,
+        compression_type: rt.StringLike,
+        buffer_size: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> TFRecordDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -96,10 +95,10 @@ class EagerTFRecordDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        filenames: rt.TensorLike,
-        compression_type: rt.TensorLike,
-        buffer_size: rt.TensorLike,
-    ) -> tf.Tensor:
+        filenames: rt.StringLike,
+        compression_type: rt.StringLike,
+        buffer_size: rt.Int64Like,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP, ctx, (filenames, compression_type, buffer_size), self._attrs, self._device
@@ -107,9 +106,9 @@ class EagerTFRecordDataset(_Setters, rt.EagerBuilder):
 
 
 def tf_record_dataset(
-    filenames: rt.TensorLike,
-    compression_type: rt.TensorLike,
-    buffer_size: rt.TensorLike,
+    filenames: rt.StringLike,
+    compression_type: rt.StringLike,
+    buffer_size: rt.Int64Like,
     *,
     metadata: str | bytes | None = None,
     scope: rt.AnyScope | None = None,
@@ -120,13 +119,13 @@ def tf_record_dataset(
 
 
 def eager_tf_record_dataset(
-    filenames: rt.TensorLike,
-    compression_type: rt.TensorLike,
-    buffer_size: rt.TensorLike,
+    filenames: rt.StringLike,
+    compression_type: rt.StringLike,
+    buffer_size: rt.Int64Like,
     *,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `TFRecordDataset` eagerly. The op is stateful.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "TFRecordDatasetV2",
     inputs=[
         rt.Arg("filenames", "string"),
@@ -26,7 +26,7 @@ class TFRecordDatasetV2Attrs:
     metadata: str
 
 
-class TFRecordDatasetV2Inst(rt.Inst):
+class TFRecordDatasetV2Inst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `TFRecordDatasetV2` in a graph."""
 
     __slots__ = ()
@@ -34,10 +34,9 @@ class TFRecordDatasetV2Inst(rt.Inst):
 
     @property
     def attrs(self) -> TFRecordDatasetV2Attrs:
-        """The operation's attrs, defaults included."""
         return TFRecordDatasetV2Attrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -74,10 +73,10 @@ class TFRecordDatasetV2(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        filenames: rt.TensorLike,
-        compression_type: rt.TensorLike,
-        buffer_size: rt.TensorLike,
-        byte_offsets: rt.TensorLike,
+        filenames: rt.StringLike,
+        compression_type: rt.StringLike,
+        buffer_size: rt.Int64Like,
+        byte_offsets: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -85,10 +84,10 @@ class TFRecordDatasetV2(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        filenames: rt.TensorLike,
-        compression_type: rt.TensorLike,
-        buffer_size: rt.TensorLike,
-        byte_offsets: rt.TensorLike,
+        filenames: rt.StringLike,
+        compression_type: rt.StringLike,
+        buffer_size: rt.Int64Like,
+        byte_offsets: rt.Int64Like,
         scope: rt.AnyScope | None = None,
     ) -> TFRecordDatasetV2Inst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -105,11 +104,11 @@ class EagerTFRecordDatasetV2(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        filenames: rt.TensorLike,
-        compression_type: rt.TensorLike,
-        buffer_size: rt.TensorLike,
-        byte_offsets: rt.TensorLike,
-    ) -> tf.Tensor:
+        filenames: rt.StringLike,
+        compression_type: rt.StringLike,
+        buffer_size: rt.Int64Like,
+        byte_offsets: rt.Int64Like,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -121,10 +120,10 @@ class EagerTFRecordDatasetV2(_Setters, rt.EagerBuilder):
 
 
 def tf_record_dataset_v2(
-    filenames: rt.TensorLike,
-    compression_type: rt.TensorLike,
-    buffer_size: rt.TensorLike,
-    byte_offsets: rt.TensorLike,
+    filenames: rt.StringLike,
+    compression_type: rt.StringLike,
+    buffer_size: rt.Int64Like,
+    byte_offsets: rt.Int64Like,
     *,
     metadata: str | bytes | None = None,
     scope: rt.AnyScope | None = None,
@@ -137,14 +136,14 @@ def tf_record_dataset_v2(
 
 
 def eager_tf_record_dataset_v2(
-    filenames: rt.TensorLike,
-    compression_type: rt.TensorLike,
-    buffer_size: rt.TensorLike,
-    byte_offsets: rt.TensorLike,
+    filenames: rt.StringLike,
+    compression_type: rt.StringLike,
+    buffer_size: rt.Int64Like,
+    byte_offsets: rt.Int64Like,
     *,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `TFRecordDatasetV2` eagerly. The op is stateful.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.ThreadPoolHandle] = rt.Op(
     "ThreadPoolHandle",
     outputs=[rt.Arg("handle", "resource")],
     attrs=[
@@ -30,7 +30,7 @@ class ThreadPoolHandleAttrs:
     shared_name: str
 
 
-class ThreadPoolHandleInst(rt.Inst):
+class ThreadPoolHandleInst(rt.Inst[rt.ThreadPoolHandle]):
     """An operation of type `ThreadPoolHandle` in a graph."""
 
     __slots__ = ()
@@ -38,10 +38,9 @@ class ThreadPoolHandleInst(rt.Inst):
 
     @property
     def attrs(self) -> ThreadPoolHandleAttrs:
-        """The operation's attrs, defaults included."""
         return ThreadPoolHandleAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.ThreadPoolHandle:
         """The output `handle`. A tensor of dtype resource."""
         return self._output(0)
 
@@ -90,7 +89,7 @@ class EagerThreadPoolHandle(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext) -> rt.ThreadPoolHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (), self._attrs, self._device)
 
@@ -117,7 +116,7 @@ def eager_thread_pool_handle(
     container: str | bytes | None = None,
     shared_name: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.ThreadPoolHandle:
     """Runs `ThreadPoolHandle` eagerly. The op is stateful.
 
     Args:

@@ -33,7 +33,6 @@ class UncompressElementInst(rt.Inst):
 
     @property
     def attrs(self) -> UncompressElementAttrs:
-        """The operation's attrs, defaults included."""
         return UncompressElementAttrs(*self._attr_values())
 
     def components(self) -> list[tf.Tensor]:
@@ -63,12 +62,12 @@ class UncompressElement(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, compressed: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(self, compressed: rt.VariantLike, scope: rt.AnyScope | None = None) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, compressed)
 
     def build_instance(
-        self, compressed: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, compressed: rt.VariantLike, scope: rt.AnyScope | None = None
     ) -> UncompressElementInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return UncompressElementInst(self.build(compressed, scope))
@@ -79,13 +78,13 @@ class EagerUncompressElement(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, compressed: rt.TensorLike) -> list[tf.Tensor]:
+    def call(self, ctx: rt.AnyContext, compressed: rt.VariantLike) -> list[tf.Tensor]:
         """Runs the op."""
         return rt.call(_OP, ctx, (compressed,), self._attrs, self._device)
 
 
 def uncompress_element(
-    compressed: rt.TensorLike,
+    compressed: rt.VariantLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -97,7 +96,7 @@ def uncompress_element(
 
 
 def eager_uncompress_element(
-    compressed: rt.TensorLike,
+    compressed: rt.VariantLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "UniqueDataset",
     inputs=[rt.Arg("input_dataset", "variant")],
     outputs=[rt.Arg("handle", "variant")],
@@ -27,7 +27,7 @@ class UniqueDatasetAttrs:
     metadata: str
 
 
-class UniqueDatasetInst(rt.Inst):
+class UniqueDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `UniqueDataset` in a graph."""
 
     __slots__ = ()
@@ -35,10 +35,9 @@ class UniqueDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> UniqueDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return UniqueDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -69,12 +68,14 @@ class UniqueDataset(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, input_dataset: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(
+        self, input_dataset: rt.DatasetLike, scope: rt.AnyScope | None = None
+    ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, input_dataset)
 
     def build_instance(
-        self, input_dataset: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, input_dataset: rt.DatasetLike, scope: rt.AnyScope | None = None
     ) -> UniqueDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return UniqueDatasetInst(self.build(input_dataset, scope))
@@ -85,13 +86,13 @@ class EagerUniqueDataset(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, input_dataset: rt.TensorLike) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, input_dataset: rt.DatasetLike) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_dataset,), self._attrs, self._device)
 
 
 def unique_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -104,13 +105,13 @@ def unique_dataset(
 
 
 def eager_unique_dataset(
-    input_dataset: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `UniqueDataset` eagerly.
 
     Args:

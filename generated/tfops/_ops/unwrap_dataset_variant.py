@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "UnwrapDatasetVariant",
     inputs=[rt.Arg("input_handle", "variant")],
     outputs=[rt.Arg("output_handle", "variant")],
@@ -20,7 +20,7 @@ class UnwrapDatasetVariantAttrs:
     """The op has no attrs."""
 
 
-class UnwrapDatasetVariantInst(rt.Inst):
+class UnwrapDatasetVariantInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `UnwrapDatasetVariant` in a graph."""
 
     __slots__ = ()
@@ -28,10 +28,9 @@ class UnwrapDatasetVariantInst(rt.Inst):
 
     @property
     def attrs(self) -> UnwrapDatasetVariantAttrs:
-        """The operation's attrs, defaults included."""
         return UnwrapDatasetVariantAttrs(*self._attr_values())
 
-    def output_handle(self) -> tf.Tensor:
+    def output_handle(self) -> rt.DatasetHandle:
         """The output `output_handle`. A tensor of dtype variant."""
         return self._output(0)
 
@@ -50,12 +49,12 @@ class UnwrapDatasetVariant(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, input_handle: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(self, input_handle: rt.VariantLike, scope: rt.AnyScope | None = None) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, input_handle)
 
     def build_instance(
-        self, input_handle: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, input_handle: rt.VariantLike, scope: rt.AnyScope | None = None
     ) -> UnwrapDatasetVariantInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return UnwrapDatasetVariantInst(self.build(input_handle, scope))
@@ -66,13 +65,13 @@ class EagerUnwrapDatasetVariant(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, input_handle: rt.TensorLike) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, input_handle: rt.VariantLike) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_handle,), self._attrs, self._device)
 
 
 def unwrap_dataset_variant(
-    input_handle: rt.TensorLike, *, scope: rt.AnyScope | None = None
+    input_handle: rt.VariantLike, *, scope: rt.AnyScope | None = None
 ) -> UnwrapDatasetVariantInst:
     """Adds `UnwrapDatasetVariant` to a graph. See `eager.unwrap_dataset_variant`."""
     _attrs = _OP.given()
@@ -80,8 +79,8 @@ def unwrap_dataset_variant(
 
 
 def eager_unwrap_dataset_variant(
-    input_handle: rt.TensorLike, *, ctx: rt.AnyContext | None = None
-) -> tf.Tensor:
+    input_handle: rt.VariantLike, *, ctx: rt.AnyContext | None = None
+) -> rt.DatasetHandle:
     """Runs `UnwrapDatasetVariant` eagerly.
 
     Args:

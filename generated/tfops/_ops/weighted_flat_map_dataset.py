@@ -5,10 +5,12 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "WeightedFlatMapDataset",
     inputs=[
         rt.Arg("input_datasets", "variant", number_attr="N"),
@@ -34,7 +36,7 @@ class WeightedFlatMapDatasetAttrs:
     metadata: str
 
 
-class WeightedFlatMapDatasetInst(rt.Inst):
+class WeightedFlatMapDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `WeightedFlatMapDataset` in a graph."""
 
     __slots__ = ()
@@ -42,10 +44,9 @@ class WeightedFlatMapDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> WeightedFlatMapDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return WeightedFlatMapDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -90,8 +91,8 @@ class WeightedFlatMapDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_datasets: Sequence[rt.TensorLike],
-        weights: Sequence[rt.TensorLike],
+        input_datasets: Sequence[rt.DatasetLike],
+        weights: Sequence[rt.Floats[Literal["float64"]]],
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -99,8 +100,8 @@ class WeightedFlatMapDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_datasets: Sequence[rt.TensorLike],
-        weights: Sequence[rt.TensorLike],
+        input_datasets: Sequence[rt.DatasetLike],
+        weights: Sequence[rt.Floats[Literal["float64"]]],
         scope: rt.AnyScope | None = None,
     ) -> WeightedFlatMapDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -115,16 +116,16 @@ class EagerWeightedFlatMapDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_datasets: Sequence[rt.TensorLike],
-        weights: Sequence[rt.TensorLike],
-    ) -> tf.Tensor:
+        input_datasets: Sequence[rt.DatasetLike],
+        weights: Sequence[rt.Floats[Literal["float64"]]],
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_datasets, weights), self._attrs, self._device)
 
 
 def weighted_flat_map_dataset(
-    input_datasets: Sequence[rt.TensorLike],
-    weights: Sequence[rt.TensorLike],
+    input_datasets: Sequence[rt.DatasetLike],
+    weights: Sequence[rt.Floats[Literal["float64"]]],
     *,
     N: int | None = None,
     M: int | None = None,
@@ -139,8 +140,8 @@ def weighted_flat_map_dataset(
 
 
 def eager_weighted_flat_map_dataset(
-    input_datasets: Sequence[rt.TensorLike],
-    weights: Sequence[rt.TensorLike],
+    input_datasets: Sequence[rt.DatasetLike],
+    weights: Sequence[rt.Floats[Literal["float64"]]],
     *,
     N: int | None = None,
     M: int | None = None,
@@ -148,7 +149,7 @@ def eager_weighted_flat_map_dataset(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `WeightedFlatMapDataset` eagerly.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "WindowDataset",
     inputs=[
         rt.Arg("input_dataset", "variant"),
@@ -33,7 +33,7 @@ class WindowDatasetAttrs:
     metadata: str
 
 
-class WindowDatasetInst(rt.Inst):
+class WindowDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `WindowDataset` in a graph."""
 
     __slots__ = ()
@@ -41,10 +41,9 @@ class WindowDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> WindowDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return WindowDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -93,11 +92,11 @@ class WindowDataset(_Setters, rt.GraphBuilder):
 
     def build(
         self,
-        input_dataset: rt.TensorLike,
-        size: rt.TensorLike,
-        shift: rt.TensorLike,
-        stride: rt.TensorLike,
-        drop_remainder: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        size: rt.Int64Like,
+        shift: rt.Int64Like,
+        stride: rt.Int64Like,
+        drop_remainder: rt.BoolLike,
         scope: rt.AnyScope | None = None,
     ) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
@@ -105,11 +104,11 @@ class WindowDataset(_Setters, rt.GraphBuilder):
 
     def build_instance(
         self,
-        input_dataset: rt.TensorLike,
-        size: rt.TensorLike,
-        shift: rt.TensorLike,
-        stride: rt.TensorLike,
-        drop_remainder: rt.TensorLike,
+        input_dataset: rt.DatasetLike,
+        size: rt.Int64Like,
+        shift: rt.Int64Like,
+        stride: rt.Int64Like,
+        drop_remainder: rt.BoolLike,
         scope: rt.AnyScope | None = None,
     ) -> WindowDatasetInst:
         """Adds the op to a graph, and returns a typed view of it."""
@@ -126,12 +125,12 @@ class EagerWindowDataset(_Setters, rt.EagerBuilder):
     def call(
         self,
         ctx: rt.AnyContext,
-        input_dataset: rt.TensorLike,
-        size: rt.TensorLike,
-        shift: rt.TensorLike,
-        stride: rt.TensorLike,
-        drop_remainder: rt.TensorLike,
-    ) -> tf.Tensor:
+        input_dataset: rt.DatasetLike,
+        size: rt.Int64Like,
+        shift: rt.Int64Like,
+        stride: rt.Int64Like,
+        drop_remainder: rt.BoolLike,
+    ) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(
             _OP,
@@ -143,11 +142,11 @@ class EagerWindowDataset(_Setters, rt.EagerBuilder):
 
 
 def window_dataset(
-    input_dataset: rt.TensorLike,
-    size: rt.TensorLike,
-    shift: rt.TensorLike,
-    stride: rt.TensorLike,
-    drop_remainder: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    size: rt.Int64Like,
+    shift: rt.Int64Like,
+    stride: rt.Int64Like,
+    drop_remainder: rt.BoolLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
@@ -162,17 +161,17 @@ def window_dataset(
 
 
 def eager_window_dataset(
-    input_dataset: rt.TensorLike,
-    size: rt.TensorLike,
-    shift: rt.TensorLike,
-    stride: rt.TensorLike,
-    drop_remainder: rt.TensorLike,
+    input_dataset: rt.DatasetLike,
+    size: rt.Int64Like,
+    shift: rt.Int64Like,
+    stride: rt.Int64Like,
+    drop_remainder: rt.BoolLike,
     *,
     output_types: Sequence[rt.DTypeLike] | None = None,
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `WindowDataset` eagerly.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "WindowOp",
     inputs=[rt.Arg("inputs", type_list_attr="Tinputs")],
     outputs=[rt.Arg("handle", "variant")],
@@ -27,7 +27,7 @@ class WindowOpAttrs:
     Tinputs: list[tf.DType]
 
 
-class WindowOpInst(rt.Inst):
+class WindowOpInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `WindowOp` in a graph."""
 
     __slots__ = ()
@@ -35,10 +35,9 @@ class WindowOpInst(rt.Inst):
 
     @property
     def attrs(self) -> WindowOpAttrs:
-        """The operation's attrs, defaults included."""
         return WindowOpAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. A tensor of dtype variant."""
         return self._output(0)
 
@@ -87,7 +86,7 @@ class EagerWindowOp(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, inputs: Sequence[rt.TensorLike]) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, inputs: Sequence[rt.TensorLike]) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (inputs,), self._attrs, self._device)
 
@@ -112,7 +111,7 @@ def eager_window_op(
     output_shapes: Sequence[rt.ShapeLike] | None = None,
     Tinputs: Sequence[rt.DTypeLike] | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `WindowOp` eagerly.
 
     Args:

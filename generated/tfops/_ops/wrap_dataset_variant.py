@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.VariantTensor] = rt.Op(
     "WrapDatasetVariant",
     inputs=[rt.Arg("input_handle", "variant")],
     outputs=[rt.Arg("output_handle", "variant")],
@@ -20,7 +20,7 @@ class WrapDatasetVariantAttrs:
     """The op has no attrs."""
 
 
-class WrapDatasetVariantInst(rt.Inst):
+class WrapDatasetVariantInst(rt.Inst[rt.VariantTensor]):
     """An operation of type `WrapDatasetVariant` in a graph."""
 
     __slots__ = ()
@@ -28,10 +28,9 @@ class WrapDatasetVariantInst(rt.Inst):
 
     @property
     def attrs(self) -> WrapDatasetVariantAttrs:
-        """The operation's attrs, defaults included."""
         return WrapDatasetVariantAttrs(*self._attr_values())
 
-    def output_handle(self) -> tf.Tensor:
+    def output_handle(self) -> rt.VariantTensor:
         """The output `output_handle`. A tensor of dtype variant."""
         return self._output(0)
 
@@ -50,12 +49,12 @@ class WrapDatasetVariant(_Setters, rt.GraphBuilder):
 
     __slots__ = ()
 
-    def build(self, input_handle: rt.TensorLike, scope: rt.AnyScope | None = None) -> tf.Operation:
+    def build(self, input_handle: rt.DatasetLike, scope: rt.AnyScope | None = None) -> tf.Operation:
         """Adds the op to a graph, and returns the operation."""
         return self._build(scope, input_handle)
 
     def build_instance(
-        self, input_handle: rt.TensorLike, scope: rt.AnyScope | None = None
+        self, input_handle: rt.DatasetLike, scope: rt.AnyScope | None = None
     ) -> WrapDatasetVariantInst:
         """Adds the op to a graph, and returns a typed view of it."""
         return WrapDatasetVariantInst(self.build(input_handle, scope))
@@ -66,13 +65,13 @@ class EagerWrapDatasetVariant(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, input_handle: rt.TensorLike) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, input_handle: rt.DatasetLike) -> rt.VariantTensor:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_handle,), self._attrs, self._device)
 
 
 def wrap_dataset_variant(
-    input_handle: rt.TensorLike, *, scope: rt.AnyScope | None = None
+    input_handle: rt.DatasetLike, *, scope: rt.AnyScope | None = None
 ) -> WrapDatasetVariantInst:
     """Adds `WrapDatasetVariant` to a graph. See `eager.wrap_dataset_variant`."""
     _attrs = _OP.given()
@@ -80,8 +79,8 @@ def wrap_dataset_variant(
 
 
 def eager_wrap_dataset_variant(
-    input_handle: rt.TensorLike, *, ctx: rt.AnyContext | None = None
-) -> tf.Tensor:
+    input_handle: rt.DatasetLike, *, ctx: rt.AnyContext | None = None
+) -> rt.VariantTensor:
     """Runs `WrapDatasetVariant` eagerly.
 
     Args:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from .. import _runtime as rt
 from .._runtime import Self, Sequence, dataclass, tf
 
-_OP: rt.Op[tf.Tensor] = rt.Op(
+_OP: rt.Op[rt.DatasetHandle] = rt.Op(
     "ZipDataset",
     inputs=[rt.Arg("input_datasets", "variant", number_attr="N")],
     outputs=[rt.Arg("handle", "variant")],
@@ -29,7 +29,7 @@ class ZipDatasetAttrs:
     metadata: str
 
 
-class ZipDatasetInst(rt.Inst):
+class ZipDatasetInst(rt.Inst[rt.DatasetHandle]):
     """An operation of type `ZipDataset` in a graph."""
 
     __slots__ = ()
@@ -37,10 +37,9 @@ class ZipDatasetInst(rt.Inst):
 
     @property
     def attrs(self) -> ZipDatasetAttrs:
-        """The operation's attrs, defaults included."""
         return ZipDatasetAttrs(*self._attr_values())
 
-    def handle(self) -> tf.Tensor:
+    def handle(self) -> rt.DatasetHandle:
         """The output `handle`. The dataset's handle, a variant tensor."""
         return self._output(0)
 
@@ -93,7 +92,7 @@ class EagerZipDataset(_Setters, rt.EagerBuilder):
 
     __slots__ = ()
 
-    def call(self, ctx: rt.AnyContext, input_datasets: rt.Components) -> tf.Tensor:
+    def call(self, ctx: rt.AnyContext, input_datasets: rt.Components) -> rt.DatasetHandle:
         """Runs the op."""
         return rt.call(_OP, ctx, (input_datasets,), self._attrs, self._device)
 
@@ -120,7 +119,7 @@ def eager_zip_dataset(
     N: int | None = None,
     metadata: str | bytes | None = None,
     ctx: rt.AnyContext | None = None,
-) -> tf.Tensor:
+) -> rt.DatasetHandle:
     """Runs `ZipDataset` eagerly.
 
     Args:

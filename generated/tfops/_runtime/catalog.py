@@ -14,8 +14,10 @@ from typing import Any, TypeAlias
 
 from .base.errors import blame, wrong_type
 from .base.private.functions import exempt_from_autograph
+from .base.private.tensors import SymbolicTensor
 from .base.release import tf
 from .op.skew import running
+from .views.inst import Input, Inst
 
 Names: TypeAlias = list[tuple[str, list[str]]]
 """Columns with a name for each op, after the prefix that the name has in the op's module."""
@@ -63,9 +65,15 @@ class Catalog:
         for name in self._library_ops:
             running(self._module(self._rows[name])._OP)
 
-    def wrap(self, op: Any) -> Any:
+    def wrap(self, op: Any, kind: Any = None) -> Any:
+        op = op.tensor if isinstance(op, Input) else op
+        op = op.op if isinstance(op, SymbolicTensor) else op
         if not isinstance(op, tf.Operation):
-            raise blame(wrong_type("a tf.Operation", op), "wrap")
+            raise blame(wrong_type("a tf.Operation, a graph's tensor or an Input", op), "wrap")
+        if kind is not None:
+            if not (isinstance(kind, type) and issubclass(kind, Inst) and hasattr(kind, "_op")):
+                raise blame(wrong_type("an op's Inst class", kind), "wrap")
+            return kind(op)
         if op.type not in self._rows:
             raise ValueError(f"wrap: {self._package} has no bindings for {op.type}; {_REMEDY}")
         return getattr(self._module(self._rows[op.type]), _inst_name(op.type))(op)

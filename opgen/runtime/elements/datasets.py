@@ -6,7 +6,8 @@ from contextlib import nullcontext, suppress
 from typing import Any, TypedDict
 
 from ..base.errors import blame, describe, wrong_type
-from ..base.hints import TensorLike, tf
+from ..base.hints import tf
+from ..base.operands import DatasetLike, TensorLike
 from ..base.private.data import OptionsProto, flatten, state_options
 from ..base.private.eager import eager_mode
 from ..base.private.graphs import graph_being_built
@@ -45,11 +46,15 @@ def output_attrs(handle: TensorLike) -> OutputAttrs:
 
 
 @entry_point
-def to_dataset(handle: TensorLike, element_spec: Any = None) -> tf.data.Dataset[Any]:
+def to_dataset(handle: DatasetLike, element_spec: Any = None) -> tf.data.Dataset[Any]:
     """The `tf.data.Dataset` of a dataset handle.
 
     `element_spec` gives the structure where it is not known, or regroups the same components.
     """
+    return _to_dataset(handle, element_spec)
+
+
+def _to_dataset(handle: Any, element_spec: Any) -> tf.data.Dataset[Any]:
     given = handle
     if isinstance(handle, _tf.data.Dataset):
         handle = _tf.data.experimental.to_variant(handle)

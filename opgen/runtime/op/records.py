@@ -38,6 +38,7 @@ class Record(NamedTuple):
     dummies: Mapping[str, str] = {}  # The inputs that may be left out, and the op that stands in.
     takes: Mapping[str, str] = {"metadata": "name"}  # What else string attrs take; see `adapters`.
     defaults: Mapping[str, int] = {}  # Those of tf.data, where the OpDef's would hide an error.
+    limits: Mapping[str, str] = {"deterministic": "true|false|default"}  # Those of the kernel.
 
     # The arguments on which the kernel would abort the process or hang, where others raise.
     guard: str = ""
@@ -71,6 +72,7 @@ _SEEDS = {"seed_generator": "DummySeedGenerator"}
 _SHUFFLE = _SAME._replace(most={"buffer_size": MOST_ELEMENTS})
 _SEEDED = _SHUFFLE._replace(dummies=_SEEDS)
 _COUNTER = {"iteration_counter": "DummyIterationCounter"}
+_WORKERS = {"target_workers": "AUTO|ANY|LOCAL|auto|any|local|"}
 _EXACT = {"preserve_cardinality": True}
 _STRINGS = Record("sources.strings", bare=True)
 _READER = _STRINGS._replace(most=_BUFFER)
@@ -105,7 +107,7 @@ _NEXT = Record("transforms.iterated", COMPONENTS, by_tags=True)
 _ENCODE = Record("transforms.same", ENCODED, takes={}, serializes=True)
 _DECODE = Record("transforms.decoded")
 _SERVED = _DECODE._replace(
-    dummies=_COUNTER, guard="guards.consumers", most={"num_consumers": MOST_CALLS}
+    dummies=_COUNTER, guard="guards.consumers", most={"num_consumers": MOST_CALLS}, limits=_WORKERS
 )
 _TO_STRING = Record("transforms.iterated", ENCODED)
 _FROM_STRING = Record("transforms.decoded", ITERATOR)
@@ -169,6 +171,7 @@ RECORDS = {
     "SkipDataset": _PLAIN,
     "SleepDataset": _PLAIN,
     "SnapshotDataset": _SAME._replace(
+        limits={"mode": "auto|read|write|passthrough", "compression": "|GZIP|SNAPPY"},
         most={"num_reader_threads": _MOST_THREADS, "num_writer_threads": _MOST_THREADS},
         positive=(
             "num_reader_threads",
@@ -300,7 +303,7 @@ RECORDS = {
     "SerializeIterator": Record(gives=NO_ELEMENT, defaults={"external_state_policy": 2}),
     # Encodings, and the ops that undo them
     "CompressElement": _WHOLE._replace(gives=ENCODED),
-    "DataServiceDataset": _DECODE._replace(dummies=_COUNTER),
+    "DataServiceDataset": _DECODE._replace(dummies=_COUNTER, limits=_WORKERS),
     "DataServiceDatasetV2": _SERVED,
     "DatasetFromGraph": Record("transforms.from_graph"),
     "DatasetToGraph": _ENCODE,

@@ -6,11 +6,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from typing_extensions import TypeVar
+
 from ..base.errors import describe
 from ..base.hints import Self, tf
+from ..base.operands import Giving, Typed
 from ..base.shared import Shared
 from ..op.opdef import Arg, Op, sizes, total
 from ..op.skew import running
+
+_Output_co = TypeVar("_Output_co", covariant=True, default=Any)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +39,7 @@ class Input(metaclass=Shared, role="Input"):
         return hash((self.operation, self.index))
 
 
-class Inst(metaclass=Shared, role="Inst"):
+class Inst(Giving[_Output_co], metaclass=Shared, role="Inst"):
     """An operation of one op type, with its inputs, outputs and attrs by name."""
 
     __slots__ = ("_operation",)
@@ -73,12 +78,12 @@ class Inst(metaclass=Shared, role="Inst"):
     def _inputs(self, position: int) -> list[Input]:
         return [Input(self._operation, index) for index in self._span(self._op.inputs, position)]
 
-    def _output(self, position: int) -> tf.Tensor:
+    def _output(self, position: int) -> Typed[str]:
         index = position and self._span(self._op.outputs, position).start
-        tensor: tf.Tensor = self._operation.outputs[index]
+        tensor: Typed[str] = self._operation.outputs[index]
         return tensor
 
-    def _outputs(self, position: int) -> list[tf.Tensor]:
+    def _outputs(self, position: int) -> list[Any]:
         outputs = self._operation.outputs
         return [outputs[index] for index in self._span(self._op.outputs, position)]
 

@@ -1,8 +1,25 @@
 """Correct code, in which a type checker must flag nothing."""
 
+from pathlib import Path
+from typing import Any
+
 import numpy as np
 import tfops
-from allops import Context, Input, Scope, eager, element_spec, ops, output_attrs, to_dataset, wrap
+from allops import (
+    Context,
+    DatasetHandle,
+    DatasetLike,
+    Input,
+    Int64Like,
+    Int64Tensor,
+    Scope,
+    eager,
+    element_spec,
+    ops,
+    output_attrs,
+    to_dataset,
+    wrap,
+)
 from allops._runtime import tf
 
 scope = Scope().new_sub_scope("input").with_device("/cpu:0")
@@ -42,3 +59,46 @@ other = tfops.Scope(scope.graph)
 taken = tfops.ops.take_dataset(numbers, batch.batch_size(), scope=scope)
 ops.SkipDataset().add_control_input(taken).build(taken, taken.count(), other)
 eager.RangeDataset().call(tfops.Context(), 0, 1, 1)
+
+
+class Two:
+    def __tf_tensor__(self, dtype: Any = None, name: Any = None) -> Any:
+        return tf.constant(2, tf.int64)
+
+
+class Three:
+    def __array__(self, dtype: Any = None, copy: Any = None) -> Any:
+        return np.array(3)
+
+
+def head(data: DatasetLike, count: Int64Like) -> DatasetHandle:
+    return eager.take_dataset(data, count)
+
+
+size: Int64Tensor = eager.dataset_cardinality(handle)
+plain: tf.Tensor = size
+doubled: Int64Tensor = eager.add_v2(size, size)
+head(tf.data.Dataset.range(3), np.int64(2))
+head(eager.identity(handle), eager.mul(doubled, 2))
+head(head(handle, Two()), Three())
+head(head(handle, plain), tf.Variable(plain))
+head(head(handle, size + 1), eager.cast(1.5, DstT=tf.int64))
+head(head(handle, eager.neg(plain)), eager.neg(np.int64(1)))
+head(eager.unwrap_dataset_variant(eager.wrap_dataset_variant(handle)), tf.add(size, size))
+eager.batch_dataset_v2(handle, eager.add_n([size, size]), eager.logical_not(True))
+eager.iterator_get_next(iter(tf.data.Dataset.range(3)))
+eager.optional_has_value(iter(tf.data.Dataset.range(3)).get_next_as_optional())
+eager.text_line_dataset([Path("a"), "b"], b"", 0)
+eager.text_line_dataset(Path("a"), eager.string_join([""]), 0)
+eager.sampling_dataset(handle, 1, 1, 2)
+eager.shuffle_dataset_v3(handle, 2, 1, 2, eager.dummy_seed_generator())
+eager.shuffle_dataset_v3(handle, 2, 1, 2, None)
+eager.parallel_batch_dataset(handle, 1, 1, False, deterministic="false")
+eager.dense_to_sparse_batch_dataset(tf.data.Dataset.from_tensors([1]), 1, tf.TensorShape([1]))
+eager.reshape(range(4), (2, eager.rank([[1]])))
+eager.read_variable_op(tf.Variable(tf.constant(1.0)), dtype=tf.float32)
+eager.destroy_resource_op(eager.dummy_memory_cache())
+total: int = int(size) + int(np.asarray(size))
+ops.take_dataset(batch.op, batch.batch_size().tensor)
+producer: ops.RangeDatasetInst = wrap(batch.input_dataset(), ops.RangeDatasetInst)
+insts: list[tfops.Inst] = [taken, tfops.wrap(taken.handle())]

@@ -85,9 +85,6 @@ FunctionLike: TypeAlias = Callable[..., object] | str
 OptionsLike: TypeAlias = _Options | str | bytes
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 
-# Anything with a tensor conversion is an input, and TensorFlow lets any class register one.
-TensorLike: TypeAlias = Any
-Components: TypeAlias = (
-    Sequence[TensorLike] | Mapping[str, TensorLike] | _Flattens | _AttrsInstance | _Composite
-)
+ConstantLike: TypeAlias = Any  # An eager tensor, an array, a Python value or a TensorProto.
+Components: TypeAlias = Sequence[Any] | Mapping[str, Any] | _Flattens | _AttrsInstance | _Composite
 LikeElement: TypeAlias = Any  # A structure like the element's, one value for all of it, or None.
