@@ -10,7 +10,7 @@
 
 from __future__ import annotations
 
-from typing import Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from . import eager, ops
 from ._catalog import CATALOG
@@ -54,6 +54,18 @@ from ._runtime import (
     to_dataset,
 )
 
+if TYPE_CHECKING:
+    from ._runtime.pipelines.pipeline import Pipeline
+else:
+
+    def __getattr__(name):
+        if name != "Pipeline":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from ._runtime.pipelines.pipeline import Pipeline
+
+        return Pipeline
+
+
 __all__ = [
     "BoolLike",
     "BoolTensor",
@@ -75,6 +87,7 @@ __all__ = [
     "MultiDeviceIteratorHandle",
     "OptionalHandle",
     "OptionalLike",
+    "Pipeline",
     "ResourceHandle",
     "ResourceLike",
     "Scope",

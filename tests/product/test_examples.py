@@ -19,8 +19,14 @@ def example(name):
         ("data_service", "each element exactly once: True\nworkers: ['a', 'b']\n"),
         (
             "inspect_saved_model",
-            "TensorSliceDataset\nshuffle 100, anew each epoch: True\nbatch 32, of shape (None,)\nReduceDataset\n",
+            (
+                "BatchDatasetV2(batch_size=32, drop_remainder=False) -> (float32[None])\n"
+                "ShuffleDatasetV3(buffer_size=100, seed=87654321, seed2=...) -> (float32[])\n"
+                "TensorSliceDataset(components=[...]) -> (float32[])\n"
+                "It shuffles 100 at a time.\n"
+            ),
         ),
+        ("retarget_pipeline", "before: [[0, 1], [2, 3]]\nafter: [[10, 11, 12], [13, 14, 15]]\n"),
     ],
 )
 def test_example(name, output):

@@ -13,7 +13,7 @@ SOURCES = sorted((ROOT / "opgen").rglob("*.py"))
 # In each half, a part may import only itself and those before it.
 ORDER = {
     "opgen": "base sources api emit package upgrades commands cli __main__",
-    "opgen.runtime": "base values op views elements binding execute builders catalog __init__",
+    "opgen.runtime": "base values op views elements binding execute builders catalog pipelines __init__",
 }
 
 

@@ -74,9 +74,15 @@ class Catalog:
             if not (isinstance(kind, type) and issubclass(kind, Inst) and hasattr(kind, "_op")):
                 raise blame(wrong_type("an op's Inst class", kind), "wrap")
             return kind(op)
-        if op.type not in self._rows:
-            raise ValueError(f"wrap: {self._package} has no bindings for {op.type}; {_REMEDY}")
-        return getattr(self._module(self._rows[op.type]), _inst_name(op.type))(op)
+        if kind := self.inst_class(op.type):
+            return kind(op)
+        remedy = "it is internal to TensorFlow, so use `Inst(op)`" if op.type[0] == "_" else _REMEDY
+        raise ValueError(f"wrap: {self._package} has no bindings for {op.type}; {remedy}")
+
+    def inst_class(self, name: str) -> Any:
+        """None if the package lacks the op."""
+        row = self._rows.get(name)
+        return None if row is None else getattr(self._module(row), _inst_name(name))
 
     @cached_property
     def _rows(self) -> dict[str, int]:

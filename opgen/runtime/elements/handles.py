@@ -66,7 +66,7 @@ def graph_tag(data: bytes) -> Tag | None:
         return None
     names = [name for node in nodes.values() if node.op == "_Retval" for name in node.input]
     last = nodes.get(names[0].partition(":")[0]) if names else None
-    element = last and _from_node(last)
+    element = last and node_element(last)
     return Tag(DATASET, element, first_fragile(n.op for n in nodes.values())) if element else None
 
 
@@ -104,14 +104,14 @@ def _from_op(tensor: Tensor) -> Tag | None:
     op = tensor.op
     if tensor.value_index or op.op_def.output_arg[0].type_list_attr:
         return None
-    element = _from_node(op.node_def)
+    element = node_element(op.node_def)
     kind = (
         ITERATOR if tensor.dtype == tf.resource else OPTIONAL if "Optional" in op.type else DATASET
     )
     return Tag(kind, element) if element else None
 
 
-def _from_node(node: Any) -> Element | None:
+def node_element(node: Any) -> Element | None:
     record = RECORDS.get(node.op)
     if record and record.rule == "sources.strings":  # Their attrs do not tell.
         return scalars(STRING)

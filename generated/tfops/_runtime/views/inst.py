@@ -36,6 +36,12 @@ class Input(metaclass=Shared, role="Input"):
         tensor: tf.Tensor = operation.inputs[self.index]
         return tensor
 
+    @property
+    def value(self) -> Any:
+        """That tensor's value, as NumPy has it, if it is a constant. Otherwise None."""
+        tensor: Any = self.tensor
+        return None if tensor.dtype in (tf.variant, tf.resource) else tf.get_static_value(tensor)
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Input) and vars(self) == vars(other)
 
@@ -44,17 +50,20 @@ class Input(metaclass=Shared, role="Input"):
 
 
 class Inst(Giving[_Output_co], metaclass=Shared, role="Inst"):
-    """An operation of one op type, with its inputs, outputs and attrs by name."""
+    """An operation of one op type, with its inputs, outputs and attrs by name.
+
+    `Inst(op)` itself is a plain view of any operation.
+    """
 
     __slots__ = ("_operation",)
     _op: ClassVar[Op[Any]]
 
     def __init__(self, op: tf.Operation) -> None:
         self._operation: Any = op
-        name = self._op.name
+        name = "Inst" if type(self) is Inst else self._op.name
         if not isinstance(self._operation, tf.Operation):
             raise TypeError(f"{name}: expected a tf.Operation, got {describe(op)}")
-        if self._operation.type != name:
+        if self._operation.type != name and type(self) is not Inst:
             raise TypeError(f"{name}: expected an operation of that type, got {op!r}")
 
     @property

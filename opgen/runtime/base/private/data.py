@@ -40,6 +40,11 @@ def optional_content(spec: Any) -> Any:
     return spec._element_spec
 
 
+def dataset_parts(dataset: Any) -> tuple[list[Any], list[Any]]:
+    """The datasets that one transforms, and the concrete functions that it does so with."""
+    return [*dataset._inputs()], [wrapper.function for wrapper in dataset._functions()]
+
+
 def iterator_handle(iterator: Any) -> Tensor:
     return iterator._iterator_resource
 

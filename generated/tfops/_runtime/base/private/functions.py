@@ -86,6 +86,11 @@ def function_graph(graph: Graph, name: str) -> Graph | None:
     return getattr(graph._get_function(name), "graph", None)
 
 
+def functions_of(graph: Graph) -> list[Any]:
+    """What keeps the functions that were traced into a graph, and their `py_function`s, alive."""
+    return [*graph._functions.values(), getattr(graph, "_py_funcs_used_in_graph", None)]
+
+
 def loop_start(placeholder: Tensor) -> list[Tensor]:
     """The first value of a variable of the loop that is being traced, if `placeholder` is one.
 

@@ -1,0 +1,1 @@
+"""Reads, draws and rewrites pipelines. Nothing loads this until `Pipeline` is used."""
