@@ -424,16 +424,41 @@ def pipelines() -> Iterator[Row]:
         5,
     )
 
-    def iterating(dataset: Any) -> Callable[[], Job]:
-        return repeated(lambda i: sum(1 for _ in dataset), 1)
+    numbers = D.range(9)
+    yield pair(
+        "A map with a Python callable",
+        lambda i: eager.map_dataset(numbers, f=plain[0]),
+        lambda i: numbers.map(plain[0]),
+        2,
+        5,
+    )
+    yield pair(
+        "A filter with a Python callable",
+        lambda i: eager.filter_dataset(numbers, predicate=plain[1]),
+        lambda i: numbers.filter(plain[1]),
+        2,
+        5,
+    )
 
-    for stop, rounds in ((1000, 101), (20_000, 15)):
-        mine, theirs = ours(*plain, stop), peer(*plain, stop)
-        assert [b.numpy().tolist() for b in mine] == [b.numpy().tolist() for b in theirs]
-        name = f"Iterating over it, {stop:,} numbers"
-        yield Row(name, iterating(mine), iterating(theirs), 1, rounds=rounds)
-    twins = (iterating(peer(*plain)) for _ in range(2))
-    yield Row("Iterating over tf.data's, against itself", *twins, goal=0, rounds=101)
+    def iterating(start: Callable[[], Any]) -> Callable[[], Job]:
+        return repeated(lambda i: sum(1 for _ in start()), 1)
+
+    mine, theirs = ours(*plain), peer(*plain)
+    assert [b.numpy().tolist() for b in mine] == [b.numpy().tolist() for b in theirs]
+    name = "A loop over the ten stages, 1,000 numbers"
+    yield Row(name, iterating(mine.__iter__), iterating(theirs.__iter__), 1)
+    row = np.zeros(3)
+    ten = {"x": (row, row, row), "y": {key: row for key in "abcdef"}, "z": 1}
+    for label, source, goal in [
+        ("scalars", D.range(50_000), 2),
+        ("ten tensors", D.from_tensors(ten).repeat(), 2.5),
+    ]:
+        for size in (2_000, 20_000):
+            data = source.take(size)
+            for how, method in (("A loop", "__iter__"), ("A NumPy loop", "as_numpy_iterator")):
+                ours_, peer_ = (iterating(getattr(d, method)) for d in (to_dataset(data), data))
+                rounds = 3 if size > 2_000 else 9
+                yield Row(f"{how}, {size:,} elements, {label}", ours_, peer_, goal, size, rounds)
 
 
 def rows() -> Iterator[Row]:

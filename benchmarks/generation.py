@@ -67,10 +67,10 @@ def measure(label: str, flags: list[str], rounds: int) -> None:
         run([*OPGEN, "snapshot", "ops.pb", *flags], folder)
         for _ in range(rounds):
             for name, command, remove, goal in [
-                ("`generate`, cold", "generate", ["cache", "pkg"], 3),
-                ("`generate`, nothing changed", "generate", [], 30),
-                ("`check`, nothing changed", "check", [], 30),
-                ("`check`, empty cache", "check", ["cache"], 4),
+                ("`generate`, cold", "generate", ["cache", "pkg"], 6),
+                ("`generate`, nothing changed", "generate", [], 100),
+                ("`check`, nothing changed", "check", [], 100),
+                ("`check`, empty cache", "check", ["cache"], 18),
             ]:
                 for entry in remove:
                     shutil.rmtree(Path(folder, entry), ignore_errors=True)

@@ -7,13 +7,14 @@ With no argument it runs all three groups. TEXT picks the rows of `calls` whose 
 
 from __future__ import annotations
 
+import compileall
 import os
 import subprocess
 import sys
 from pathlib import Path
 
 import generation
-from timing import measure
+from timing import measure, measure_fresh
 
 BUILD = Path(__file__).resolve().parents[1] / "build" / "bench"
 
@@ -24,13 +25,17 @@ def run_calls(words: list[str]) -> None:
     sys.path.insert(0, str(BUILD))
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     import calls
-    import first_trace
 
     for row in calls.rows():
         if "calls" in words or any(word in row.name for word in words):
             measure(row)
-    if "calls" in words or "Tracing" in words:
-        first_trace.measure(BUILD)
+    compileall.compile_dir(BUILD / "allops", quiet=1)
+    for name, script, goal in [
+        ("Tracing 30 ops, first in a process", "first_trace.py", 1),
+        ("A new process: import, ten stages, first batch", "first_batch.py", 1.5),
+    ]:
+        if "calls" in words or any(word in name for word in words):
+            measure_fresh(name, script, BUILD, goal)
 
 
 def main(words: list[str]) -> None:

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import statistics
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 Job = Callable[[], object]
 
@@ -44,6 +48,19 @@ def measure(row: Row) -> None:
         times.append([seconds(side) for side in (row.ours, row.peer)[::order]][::order])
     ours, peer = (statistics.median(side) / row.count for side in zip(*times, strict=True))
     report(row.name, ours, peer, row.goal, statistics.median(b / a for a, b in times))
+
+
+def measure_fresh(name: str, script: str, packages: Path, goal: float) -> None:
+    """For a script that times the side which its argument names, and prints the seconds."""
+
+    def timed(side: str) -> float:
+        env = os.environ | {"PYTHONPATH": str(packages)}
+        command = [sys.executable, str(Path(__file__).with_name(script)), side]
+        return float(subprocess.run(command, env=env, capture_output=True, check=True).stdout)
+
+    times = [(timed("ours"), timed("peer")) for _ in range(3)]
+    ours, peer = map(statistics.median, zip(*times, strict=True))
+    report(name, ours, peer, goal, peer / ours)
 
 
 def report(name: str, ours: float, peer: float, goal: float, ratio: float) -> None:

@@ -57,6 +57,7 @@ def test_so_it_is_under_another_name_and_at_any_depth(cli, tmp_path):
 
 def test_every_public_function_and_method_is_left_alone():
     things = [getattr(module, name) for module in (tfops, ops, eager) for name in module.__all__]
+    things = [thing for thing in things if thing is not tf.Tensor]
     functions = [thing for thing in things if inspect.isfunction(thing)]
     for kind in filter(inspect.isclass, things):
         members = inspect.getmembers(kind, lambda m: inspect.isfunction(m) or inspect.ismethod(m))

@@ -100,6 +100,11 @@ def test_edits_chain_and_leave_other_stages_alone():
         edited.remove(edited.find(Inst)[0])
 
 
+def test_an_input_gives_its_strings():
+    (files,) = Pipeline.read(Dataset.from_tensor_slices(["a", "b\0"])).output.components()
+    assert files.value.tolist() == [b"a", b"b\0"]
+
+
 def test_an_edit_does_not_read_the_originals_cache():
     original = Dataset.range(3).cache()
     assert plain(original) == [0, 1, 2]

@@ -57,7 +57,7 @@ def test_each_name_that_the_import_looks_up_may_be_missing():
     messages = [message for found in results.values() for message in found.values()]
     assert [message for message in messages if not re.search(MESSAGE, message)] == []
     assert list(results["data.util.structure.to_batched_tensor_list"]) == ["sparse"]
-    assert list(results["util.tf_stack."]) == ["graph"]
+    assert list(results["util.tf_stack."]) == ["graph", "map"]
     assert list(results["eager.backprop.record_gradient"]) == []
 
 

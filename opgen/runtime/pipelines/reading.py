@@ -11,6 +11,7 @@ from google.protobuf.message import DecodeError
 
 from ..base.errors import blame, wrong_type
 from ..base.private.data import dataset_parts
+from ..base.private.eager import eager_mode
 from ..base.private.functions import FuncGraph
 from ..base.private.registry import registered_op
 from ..base.private.tensors import EagerTensor
@@ -20,7 +21,7 @@ from ..elements.element import KEPT, Element, compatible, element_of
 from ..elements.handles import find_tag, serialized_dataset
 from ..elements.shield import advice, first_fragile, named_in
 from ..op.records import DATASET, RECORDS
-from ..values.convert import RESOURCE
+from ..values.convert import RESOURCE, STRING
 from ..views.inst import as_tensor
 from .bodies import (
     Body,
@@ -96,6 +97,8 @@ def _from_graph(graph: Any, origin: Any) -> State:
             "Pipeline.read: expected a dataset's whole GraphDef, as dataset_to_graph_v2 gives"
             + advice(first_fragile(node.op for node in nodes.values()))
         ) from None
+    for node in body.nodes.values():
+        _make_readable(node)
     functions, captures = {f.name.decode(): f for f in _functions_in(origin)}, {}
     for name, given in stages.items():
         node = nodes[name] = copy(nodes[name])
@@ -114,6 +117,15 @@ def _from_graph(graph: Any, origin: Any) -> State:
             nodes[producer(tensor)] = placeholder(producer(tensor), RESOURCE)
             captures[producer(tensor)] = handle
     return State(body_from(nodes, body.outputs), library, {}, captures, "", origin)
+
+
+def _make_readable(node: Node) -> None:
+    """A dataset writes its strings in a packed form, which only TensorFlow's kernels can read."""
+    tensor = node.attr["value"].tensor if node.op == "Const" else None
+    if tensor and tensor.dtype == STRING and tensor.tensor_content:
+        with eager_mode():
+            strings = tf.io.parse_tensor(tensor.SerializeToString(), tf.string).numpy()
+        tensor.CopyFrom(tf.make_tensor_proto(strings, tf.string))
 
 
 def function_lists(node: Node) -> dict[str, str]:

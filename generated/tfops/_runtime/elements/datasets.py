@@ -16,6 +16,7 @@ from ..base.private.data import OptionsProto, flatten, state_options
 from ..base.private.eager import eager_mode
 from ..base.private.graphs import graph_being_built
 from ..base.private.lookup import entry_point
+from ..base.private.loops import dataset_from
 from ..base.private.tensors import SymbolicTensor
 from ..base.release import tf as _tf
 from ..op.records import DATASET
@@ -84,7 +85,7 @@ def _to_dataset(handle: Any, element_spec: Any) -> tf.data.Dataset[Any]:
         options = fold(handle, _options, input_datasets)
         if tag or not isinstance(given, _tf.data.Dataset):  # What tf.data made is not fragile.
             handle = shielded(handle, Tag(DATASET, element))
-        dataset = _tf.data.experimental.from_variant(handle, element_spec)
+        dataset = dataset_from(handle, element_spec)
     if options.ListFields():
         state_options(dataset, options)
     if given is not handle:

@@ -8,7 +8,8 @@ from collections.abc import Callable, Sequence
 from types import FunctionType
 from typing import Any
 
-from ..release import Graph, Tensor, tf
+from ..release import AttrValue, Graph, Tensor, tf
+from .graphs import create_op
 from .lookup import find
 from .tensors import EagerTensor
 
@@ -16,17 +17,55 @@ _context = find("eager.context")
 _function_context = find("eager.polymorphic_function.function_context")
 _ops = find("framework.ops")
 
+_AutomaticControlDependencies = find("framework.auto_control_deps", "AutomaticControlDependencies")
+_ConcreteFunction = find("eager.polymorphic_function.concrete_function", "ConcreteFunction")
 FuncGraph: Any = find("framework.func_graph", "FuncGraph")
 
 
-def trace_data_function(body: Callable[..., Any], name: str, specs: Sequence[Any]) -> Any:
-    """Traces `body`, marked so that TensorFlow optimizes it as a tf.data function."""
-    body.__name__ = name
+class _MakesAVariable(BaseException):
+    """Ends a trace. It is no Exception, so that the function being traced lets it through."""
+
+
+def _refuse_variable(creator: Any, **options: Any) -> None:
+    raise _MakesAVariable
+
+
+def trace_data_function(body: Callable[..., list[Tensor]], name: str, specs: Sequence[Any]) -> Any:
+    """A ConcreteFunction of flat tensors, marked so that it is optimized as tf.data's are.
+
+    Most of the time of `tf.function` goes to signatures and caches, which such a body does not need.
+    """
     attributes = {"_tf_data_function": True}
-    function = tf.function(
-        body, input_signature=specs, autograph=False, experimental_attributes=attributes
-    )
-    return function.get_concrete_function()
+    graph = FuncGraph(name)
+    try:
+        with graph.as_default(), tf.variable_creator_scope(_refuse_variable):
+            order = _AutomaticControlDependencies().__enter__()
+            inputs = [_argument(graph, spec, f"args_{i}") for i, spec in enumerate(specs)]
+            results = [graph.capture(tf.convert_to_tensor(t)) for t in body(*inputs)]
+            # Only effects need ordering, which takes a fifth of the time.
+            if any(op._is_stateful for op in graph.get_operations()):
+                results = [order.mark_as_return(result) for result in results]
+                order.__exit__(None, None, None)
+                graph.collective_manager_ids_used = order.collective_manager_ids_used
+            graph.experimental_acd_manager = None
+    except _MakesAVariable:  # Only `tf.function` can lift it out of the function.
+        body.__name__ = name
+        options = {"autograph": False, "experimental_attributes": attributes}
+        return tf.function(body, input_signature=specs, **options).get_concrete_function()
+    deferred = tf.nest.flatten(graph.deferred_internal_captures, expand_composites=True)
+    graph.inputs = inputs + graph.internal_captures + deferred
+    graph.structured_outputs, graph.outputs = results, list(results)
+    graph.variables = graph._watched_variables
+    graph.control_outputs.extend(order.ops_which_must_run)
+    return _ConcreteFunction.from_func_graph(graph, None, attributes, shared_func_graph=False)
+
+
+def _argument(graph: Graph, spec: Any, name: str) -> Tensor:
+    attrs = [
+        ("dtype", AttrValue(type=spec.dtype.as_datatype_enum).SerializeToString()),
+        ("shape", AttrValue(shape=spec.shape.as_proto()).SerializeToString()),
+    ]
+    return create_op(graph, "Placeholder", graph.unique_name(name), [], attrs).outputs[0]
 
 
 def with_autograph(function: Callable[..., Any]) -> Any:

@@ -40,6 +40,10 @@ def find(module: str, name: str = "") -> Any:
         return _Missing(f"{module}.{name}".rstrip("."), (Exception,), {})
 
 
+def all_found(*things: Any) -> bool:
+    return not any(type(thing) is _Missing for thing in things)
+
+
 def as_mismatch(error: AttributeError) -> Exception:
     """The error about versions if `error` arose in this package, and otherwise `error` itself."""
     *_, (frame, _) = traceback.walk_tb(error.__traceback__)

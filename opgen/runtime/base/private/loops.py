@@ -1,0 +1,107 @@
+"""A dataset whose Python iterators do less for each element than tf.data's, and yield the same."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import count
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+
+from ..release import Tensor, tf
+from .data import from_components
+from .eager import FAILURES, eager_context, execute, explained
+from .lookup import all_found, find
+
+_ops = find("framework.ops")
+_Dataset: Any = find("data.ops.dataset_ops", "_VariantDataset")
+_Iterator: Any = find("data.ops.iterator_ops", "OwnedIterator")
+_NumpyIterator: Any = find("data.ops.dataset_ops", "NumpyIterator")
+_Packer = Callable[[list[Any]], Any]
+
+
+def dataset_from(handle: Tensor, element_spec: Any) -> Any:
+    is_possible = all_found(_ops, _Dataset, _Iterator, _NumpyIterator, execute, *FAILURES)
+    return (Dataset if is_possible else tf.data.experimental.from_variant)(handle, element_spec)
+
+
+class Dataset(_Dataset):  # type: ignore[misc]
+    def __iter__(self) -> Any:
+        if not tf.executing_eagerly():
+            return super().__iter__()
+        with _ops.colocate_with(self._variant_tensor):
+            return OwnedIterator(self)
+
+    def as_numpy_iterator(self) -> Any:
+        iterator = super().as_numpy_iterator()
+        if iterator._iterator._pack:
+            iterator.__class__ = NumpyIterator
+        return iterator
+
+
+class OwnedIterator(_Iterator):  # type: ignore[misc]
+    @cached_property
+    def _pack(self) -> _Packer | None:
+        """None unless the element has only dense tensors, in plain tuples and dicts."""
+        try:
+            return _packer(self._element_spec, count())
+        except TypeError:
+            return None
+
+    @cached_property
+    def _arguments(self) -> tuple[Any, ...]:
+        types = [dtype.as_datatype_enum for dtype in self._flat_output_types]
+        shapes = [s if s.rank is None else tuple(s.as_list()) for s in self._flat_output_shapes]
+        return self._iterator_resource, "output_types", types, "output_shapes", shapes
+
+    def _next_components(self) -> list[Tensor] | None:
+        """None where tf.data has more to do: in a graph, or with ops that run asynchronously."""
+        context = eager_context()
+        if context is None or context.is_async():
+            return None
+        try:
+            components: list[Tensor] = execute(context, "IteratorGetNext", None, *self._arguments)
+        except FAILURES as error:
+            public = explained(error, "IteratorGetNext")
+            raise (
+                StopIteration if isinstance(public, tf.errors.OutOfRangeError) else public
+            ) from None
+        return components
+
+    def __next__(self) -> Any:
+        if components := self._next_components():
+            if self._pack:
+                return self._pack(components)
+            return from_components(self._element_spec, components)
+        return super().__next__()
+
+
+class NumpyIterator(_NumpyIterator):  # type: ignore[misc]
+    __slots__ = ()
+
+    def __next__(self) -> Any:
+        components = self._iterator._next_components()
+        if components is None:
+            return super().__next__()
+        values = [tensor._numpy() for tensor in components]
+        for value in values:
+            if type(value) is np.ndarray:
+                value.setflags(write=False)  # It shares the tensor's memory.
+        return self._iterator._pack(values)
+
+
+def _packer(spec: Any, positions: Iterator[int]) -> _Packer:
+    kind = type(spec)
+    if kind is tf.TensorSpec:
+        return itemgetter(next(positions))
+    if kind is tuple:
+        items = [_packer(item, positions) for item in spec]
+        return lambda flat: tuple([item(flat) for item in items])
+    if kind is not dict:
+        raise TypeError(kind)
+    # The components come in the order of the sorted keys, and a dict keeps its own.
+    by_key = {key: _packer(spec[key], positions) for key in sorted(spec)}
+    entries = [(key, by_key[key]) for key in spec]
+    return lambda flat: {key: item(flat) for key, item in entries}
