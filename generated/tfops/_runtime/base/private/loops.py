@@ -61,9 +61,9 @@ class OwnedIterator(_Iterator):  # type: ignore[misc]
         return self._iterator_resource, "output_types", types, "output_shapes", shapes
 
     def _next_components(self) -> list[Tensor] | None:
-        """None where tf.data has more to do: in a graph, or with ops that run asynchronously."""
+        """None where tf.data has more to do: in a graph, in a cluster, or in async mode."""
         context = eager_context()
-        if context is None or context.is_async():
+        if context is None or context._server_def is not None or context.is_async():
             return None
         try:
             components: list[Tensor] = execute(context, "IteratorGetNext", None, *self._arguments)
