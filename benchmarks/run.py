@@ -1,8 +1,8 @@
-"""Prints the table in docs/performance.md.
+"""Prints every measurement, with its goal. docs/performance.md has a selection.
 
-python benchmarks/run.py [calls | family | all | TEXT]...
+python benchmarks/run.py [calls | features | family | all | TEXT]...
 
-With no argument it runs all three groups. TEXT picks the rows of `calls` whose name has it.
+With no argument it runs all four groups. TEXT picks the rows of `calls` whose name has it.
 """
 
 from __future__ import annotations
@@ -13,6 +13,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import features
 import generation
 from timing import measure, measure_fresh
 
@@ -36,6 +37,8 @@ def run_calls(words: list[str]) -> None:
     ]:
         if "calls" in words or any(word in name for word in words):
             measure_fresh(name, script, BUILD, goal)
+    if "features" in words:
+        features.measure()
 
 
 def main(words: list[str]) -> None:
@@ -49,4 +52,4 @@ def main(words: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["calls", "family", "all"])
+    main(sys.argv[1:] or ["calls", "features", "family", "all"])

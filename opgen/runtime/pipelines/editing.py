@@ -162,7 +162,8 @@ class Editor:
         old = self._state.element((self._function, name))
         self._now[name] = handle
         if new:
-            self._elements[self._function, self._rebuilt.get(handle.op.name, handle.op.name)] = new
+            made = str(handle.op.name)
+            self._elements[self._function, self._rebuilt.get(made, made)] = new
         # The flat form of a ragged or sparse component does not show a change of its shape.
         may_reshape = self._changed or any(
             is_stage(node.op) and sources(node) and rule_of(node) not in KEEPS_ELEMENT
@@ -203,7 +204,8 @@ class Editor:
     def _written(self) -> State:
         state, whole, old = self._state, self._graph.as_graph_def(), self._body.nodes
         names = {f"{new}:0": f"{name}:0" for new, name in self._rebuilt.items()}
-        wires = {f"{name}:0": names.get(t.name, t.name) for name, t in self._now.items()}
+        wires = {f"{name}:0": str(tensor.name) for name, tensor in self._now.items()}
+        wires = {source: names.get(tensor, tensor) for source, tensor in wires.items()}
         nodes = {name: renamed(node, wires) for name, node in old.items()}
         originals = {alias: name for name, alias in self._aliases.items()}
         for node in whole.node:

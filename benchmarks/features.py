@@ -1,0 +1,91 @@
+"""Times the features that have no peer, on an input and on one ten times its size."""
+
+from __future__ import annotations
+
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from generation import OPGEN
+
+from opgen.sources.schema import GraphDef
+
+Job = Callable[[], object]
+MODULE = """
+import tensorflow as tf
+from tfops import eager
+
+def batches(files, size):
+    lines = eager.text_line_dataset(files, "", 0)
+    for _ in range(size):
+        lines = eager.map_dataset(lines, f=tf.strings.strip, force_synchronous=False)
+    return tf.raw_ops.DatasetCardinality(input_dataset=eager.batch_dataset_v2(lines, size, True))
+"""
+
+
+def command(folder: Path, *arguments: str) -> Job:
+    return lambda: subprocess.run([*OPGEN, *arguments], cwd=folder, capture_output=True, check=True)
+
+
+def on_code(*arguments: str) -> Callable[[Path, int], Job]:
+    def prepare(folder: Path, lines: int) -> Job:
+        for number in range(lines // 200):
+            (folder / f"module{number}.py").write_text(MODULE * (200 // MODULE.count("\n")))
+        return command(folder, *arguments)
+
+    return prepare
+
+
+def on_a_model(folder: Path, nodes: int) -> Job:
+    graph = GraphDef()
+    graph.node.add(name="n0", op="Placeholder").attr["dtype"].type = 1
+    for n in range(1, nodes):
+        op = ("AddV2", "MatMul", "Mul")[n % 3]
+        graph.node.add(name=f"n{n}", op=op, input=[f"n{n - 1}", "n0"]).attr["T"].type = 1
+    (folder / "graph.pb").write_bytes(graph.SerializeToString())
+    return command(folder, "compat", "graph.pb")
+
+
+def on_packages(folder: Path, count: int) -> Job:
+    tables = "".join(f'[[tool.opgen.packages]]\nout = "p{n}"\n' for n in range(count))
+    (folder / "pyproject.toml").write_text(f'[tool.opgen]\ninclude = "RangeDataset"\n{tables}')
+    command(folder, "generate")()
+    return command(folder, "check")
+
+
+def on_a_pipeline(folder: Path, stages: int) -> Job:
+    from allops import Pipeline, Scope, ops
+
+    handle = ops.batch_dataset_v2(ops.range_dataset(0, 9, 1, scope=Scope()), 2, True)
+    for _ in range(stages - 2):
+        handle = ops.skip_dataset(handle, 0)
+    graph = Pipeline.read(handle).to_graph_def()
+
+    def job() -> object:
+        pipeline = Pipeline.read(graph)
+        (batch,) = pipeline.find(ops.BatchDatasetV2Inst)
+        return pipeline.replace(batch, batch_size=3).to_graph_def()
+
+    return job
+
+
+def measure() -> None:
+    print("\n| Work | Size | Time | At ten times the size |\n| --- | --- | --- | --- |")
+    for name, unit, size, prepare in [
+        ("`compat` on code", "lines", 4000, on_code("compat", ".")),
+        ("`diff --scan`", "lines", 4000, on_code("diff", "2.16", "2.22", "--scan", ".")),
+        ("`list --used-by`", "lines", 4000, on_code("list", "--release=2.22", "--used-by", ".")),
+        ("`compat` on a binary graph", "nodes", 10_000, on_a_model),
+        ("`check`, nothing changed", "package", 1, on_packages),
+        ("`Pipeline`: read, edit the first stage, write", "stages", 1000, on_a_pipeline),
+    ]:
+        times = []
+        for each in (size, size * 10):
+            with tempfile.TemporaryDirectory() as folder:
+                job = prepare(Path(folder), each)
+                start = time.perf_counter()
+                job()
+                times.append(f"{time.perf_counter() - start:.1f} s")
+        print(f"| {name} | {size:,} {unit} | {' | '.join(times)} |", flush=True)
