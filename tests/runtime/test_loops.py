@@ -51,7 +51,7 @@ def shown(value):
 def outcome(start):
     try:
         return [shown(element) for element in start()]
-    except TypeError as error:  # Nested datasets have no NumPy form.
+    except (TypeError, AttributeError) as error:  # A dataset has no NumPy form, nor None on 2.16.
         return str(error)
 
 

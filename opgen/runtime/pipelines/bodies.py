@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from ..base.private.registry import registered_op
-from ..base.release import Graph, tf
+from ..base.release import AttrValue, Graph, tf
 from ..op.records import DATASET, RECORDS
 from ..values.convert import VARIANT
 
@@ -42,7 +42,7 @@ def renamed(node: Node, names: Mapping[str, str]) -> Node:
 
 
 def placeholder(name: str, dtype: int) -> Node:
-    return tf.compat.v1.NodeDef(name=name, op="Placeholder", attr={"dtype": {"type": dtype}})
+    return tf.compat.v1.NodeDef(name=name, op="Placeholder", attr={"dtype": AttrValue(type=dtype)})
 
 
 def in_order(roots: Iterable[_Key], before: Callable[[_Key], Iterable[_Key]]) -> list[_Key]:

@@ -16,7 +16,7 @@ from ..base.hints import tf
 from ..base.operands import DatasetHandle, DatasetLike
 from ..base.private.functions import exempt_from_autograph
 from ..base.private.registry import registered_op
-from ..base.release import Graph
+from ..base.release import AttrValue, Graph
 from ..base.release import tf as _tf
 from ..elements.element import Tag, set_tag
 from ..op.attrs import Attr
@@ -113,7 +113,7 @@ class Pipeline:
             return _tf.compat.v1.GraphDef.FromString(data)
         graph = graph_def(state.root, state.library)
         name = self._view("").unique_name("dataset", mark_as_used=False)
-        attrs = {"T": {"type": _tf.variant.as_datatype_enum}, "index": {"i": 0}}
+        attrs = {"T": AttrValue(type=_tf.variant.as_datatype_enum), "index": AttrValue(i=0)}
         graph.node.add(name=name, op="_Retval", input=[state.last[1]], attr=attrs)
         return graph
 
