@@ -35,7 +35,7 @@ class Stamp:
             (settings.api_defs, ".pbtxt"),
         ]
         files = [file for root, ends in folders if root for file in files_under(root, ends)]
-        files += python_files(settings.selection.used_by, "--used-by")
+        files += python_files(settings.selection.used_by)
         files += [settings.header] if settings.header else []
         contents = [(file, _hash(read_limited(file))) for file in files]
         self._key = source and cache.digest(settings, settings.out.resolve(), source, contents)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..base import console
 from ..base.errors import OpgenError
+from ..sources.oplist import TEXT_SUFFIXES
 from ..sources.schema import OpDef
 from .changes import Change
 from .models.read import SAVED_MODELS, SUFFIXES, Graph, NoModel, looks_like_a_model, read_model
@@ -60,9 +61,7 @@ class Survey:
             except NoModel:
                 if file.resolve() in required:
                     raise
-                if (
-                    "txt" not in file.suffix and file.suffix != ".textproto"
-                ):  # Text says what it is.
+                if file.suffix not in TEXT_SUFFIXES:  # Text says what it is.
                     console.note(f"{console.short_path(file)} is no graph, and is passed over.")
         if not has_any:
             raise OpgenError("None of the files is Python or a model. Give another path.")

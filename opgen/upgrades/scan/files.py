@@ -33,7 +33,7 @@ _SPELLINGS: dict[Kind, list[tuple[str, str, Access | None]]] = {
 
 def used_ops(roots: Sequence[Path], ops: Sequence[OpDef], packages: Collection[str]) -> set[str]:
     """The ops that the source under `roots` names. Where it is in doubt, an op counts."""
-    files, api = python_files(roots, "--used-by"), Api(ops, packages)
+    files, api = python_files(roots), Api(ops, packages)
     project = Project(files, api)
     used = {u.op for u in project.usages() if u.access is Access.NAME and not u.is_raw}
     if project.unreadable:

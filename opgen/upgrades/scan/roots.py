@@ -13,14 +13,14 @@ CODE = (".py", ".pyw", ".ipynb")
 _NOT_THE_USERS = {MANIFEST, STAGING, "pyvenv.cfg", "conda-meta"}  # They mark a folder as such.
 
 
-def python_files(roots: Sequence[Path], option: str) -> list[Path]:
+def python_files(roots: Sequence[Path]) -> list[Path]:
     files = []
     for root in roots:
         if not root.exists():
-            raise OpgenError(f"{option} {root} does not exist. Give a Python file or a folder.")
+            raise OpgenError(f"--used-by {root} does not exist. Give a Python file or a folder.")
         found = [root] if root.is_file() else [f for f in users_files(root) if f.suffix in CODE]
         if not found:
-            raise OpgenError(f"{option} {root} has no Python files of yours. Give another folder.")
+            raise OpgenError(f"--used-by {root} has no Python files of yours. Give another folder.")
         files += found
     return distinct(files)
 
