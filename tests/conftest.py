@@ -6,7 +6,7 @@ import sys
 
 import pytest
 from hypothesis import settings
-from support import BUILD, OPLISTS, Cli, generate_once, need
+from support import BUILD, OPLISTS, ROOT, Cli, generate_once, need
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
 os.environ["OPGEN_CACHE_DIR"] = str(BUILD / "cache")
@@ -24,6 +24,16 @@ def pytest_collection():
 
     cpu = tf.config.list_physical_devices("CPU")[0]
     tf.config.set_logical_device_configuration(cpu, [tf.config.LogicalDeviceConfiguration()] * 2)
+
+
+@pytest.fixture(autouse=True)
+def no_litter():
+    def names():
+        return {name for name in os.listdir(ROOT) if name[0] not in "._"}
+
+    before = names()
+    yield
+    assert names() <= before, "the test wrote to the repository; use tmp_path"
 
 
 @pytest.fixture(scope="session")

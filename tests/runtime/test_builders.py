@@ -1,9 +1,11 @@
 import copy
 import pickle
 import pydoc
+import typing
 
 import pytest
 import tensorflow as tf
+import tfops
 from support import BUILD, plain, read, run_python
 from tensorflow.python.framework import op_callbacks
 from tfops import Context, Input, Scope, eager, ops, wrap
@@ -115,6 +117,13 @@ def test_ops_load_on_first_use():
     assert run_python(code, BUILD) == "[] ['tfops._ops.take_dataset']\n"
 
 
+def test_annotations_can_be_evaluated():
+    functions = [getattr(eager, name) for name in dir(eager) if name.islower()]
+    assert all("return" in typing.get_type_hints(function) for function in functions)
+    assert typing.get_type_hints(eager.take_dataset)["return"] is tf.Tensor
+    assert typing.get_args(tfops.DatasetLike | None) == (typing.Any, type(None))
+
+
 def test_wrap_takes_what_an_operation_makes_and_the_class_to_expect():
     numbers = ops.range_dataset(0, 3, 1, scope=Scope())
     first = ops.take_dataset(numbers, 1)
@@ -132,11 +141,12 @@ def test_wrap_takes_what_an_operation_makes_and_the_class_to_expect():
     ("name", "attr", "inputs"),
     [
         ("ParallelBatchDataset", "deterministic", [1, 1, False]),
-        ("SnapshotDataset", "mode", ["unused"]),
-        ("SnapshotDataset", "compression", ["unused"]),
+        ("SnapshotDataset", "mode", ["snapshots"]),
+        ("SnapshotDataset", "compression", ["snapshots"]),
     ],
 )
-def test_a_string_is_limited_to_what_its_kernel_takes(name, attr, inputs):
+def test_a_string_is_limited_to_what_its_kernel_takes(name, attr, inputs, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # A snapshot writes its graph as soon as it is made.
     builder, numbers = getattr(eager, name)(), eager.range_dataset(0, 3, 1)
     (allowed,) = [each.allowed for each in builder._op.attrs if each.name == attr]
     for value in allowed:
