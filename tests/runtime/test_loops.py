@@ -8,6 +8,7 @@ import tensorflow as tf
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import plain
+from tensorflow.python.framework import op_callbacks
 from tfops import eager, to_dataset
 
 Dataset = tf.data.Dataset
@@ -82,6 +83,29 @@ def test_errors_checkpoints_and_no_reading_ahead(start, tmp_path):
         start(to_dataset(Dataset.range(9).map(lambda _: calls.assign_add(1)).with_options(options)))
     )
     assert int(calls) == 1
+
+
+@pytest.mark.parametrize("start", [iter, lambda dataset: dataset.as_numpy_iterator()])
+def test_a_loop_follows_the_blocks_that_are_entered_after_its_start(start):
+    def observe(dataset):
+        iterator, ops = start(dataset), []
+        seen = [shown(next(iterator))]
+        with tf.device("/cpu:1"):
+            seen.append(shown(next(iterator)))
+        with tf.GradientTape() as tape:
+            seen.append(shown(next(iterator)))
+        op_callbacks.add_op_callback(lambda op_type, *_, **__: ops.append(op_type))
+        try:
+            next(iterator)
+        finally:
+            op_callbacks.clear_op_callbacks()
+        with tf.experimental.async_scope():
+            rest = list(iterator)
+        return seen, tape.watched_variables(), ops, plain(rest)
+
+    numbers = Dataset.range(6)
+    assert observe(to_dataset(numbers)) == observe(numbers)
+    assert observe(numbers)[2:] == (["IteratorGetNext"], [4, 5])
 
 
 def test_it_is_a_tf_data_iterator_everywhere():

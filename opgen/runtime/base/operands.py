@@ -1,4 +1,4 @@
-"""The types of inputs and outputs. At run time, each output's is plain `tf.Tensor`.
+"""The types of inputs and outputs. At run time, an input's is `Any` and an output's `tf.Tensor`.
 
 An input's type must take every plain tensor, and yet refuse an output of the wrong kind, which is a
 tensor too. So an output narrows a method that all objects have, `__delattr__`, to the names of its
@@ -30,8 +30,97 @@ if TYPE_CHECKING:
     class Giving(Generic[_Output_co]):
         def _only_output(self) -> _Output_co: ...
 
-else:
-    _StubOptional = tf.experimental.Optional
+    class _Of(Protocol[_Kind_contra]):
+        def __delattr__(self, name: _Kind_contra, /) -> None: ...  # type: ignore[override]
+
+    class _Tensor(_Of[_Kind_contra], Protocol[_Kind_contra]):
+        @property
+        def __tf_tensor__(self) -> Any: ...
+
+    class _Array(_Of[_Kind_contra], Protocol[_Kind_contra]):
+        @property
+        def __array__(self) -> Any: ...
+
+    class _Inst(_Of[_Kind_contra], Protocol[_Kind_contra, _Output_co]):
+        def _only_output(self) -> _Output_co: ...
+
+    class _Input(_Of[_Kind_contra], Protocol[_Kind_contra]):
+        @property
+        def operation(self) -> Any: ...
+
+    class _Operation(_Of[_Kind_contra], Protocol[_Kind_contra]):
+        @property
+        def outputs(self) -> Any: ...
+
+    class _List(_Of[_Kind_contra], Protocol[_Kind_contra]):
+        """Not a str, whose `__contains__` takes only strings."""
+
+        def __contains__(self, item: object, /) -> bool: ...
+
+        def index(self, item: Any, /) -> int: ...
+
+    class _Composite(_Of[_Kind_contra], Protocol[_Kind_contra]):
+        @property
+        def dense_shape(self) -> Any: ...
+
+    class _Shape(_Of[_Kind_contra], Protocol[_Kind_contra]):
+        def as_list(self) -> Any: ...
+
+    class _Path(_Of[_Kind_contra], Protocol[_Kind_contra]):
+        def __fspath__(self) -> Any: ...
+
+    class _Asset(_Of[_Kind_contra], Protocol[_Kind_contra]):
+        @property
+        def asset_path(self) -> Any: ...
+
+    class _Resource(_Of[_Kind_contra], Protocol[_Kind_contra]):
+        @property
+        def resource_handle(self) -> Any: ...
+
+    class _Dataset(_Of[_Kind_contra], Protocol[_Kind_contra]):
+        def as_numpy_iterator(self) -> Any: ...
+
+    class _Iterator(_Of[_Kind_contra], Protocol[_Kind_contra]):
+        def get_next(self) -> Any: ...
+
+    class _Optional(_Of[_Kind_contra], Protocol[_Kind_contra]):
+        def has_value(self) -> Any: ...
+
+    # What an input takes, by the name of its kind or dtype.
+    Handle: TypeAlias = _Tensor[T] | _Array[T] | _Inst[T, _Of[T]] | _Input[T] | _Operation[T]
+    Ints: TypeAlias = int | Handle[T] | _List[T] | _Shape[T]
+    Floats: TypeAlias = float | Ints[T] | _Composite[T]
+    Like: TypeAlias = (
+        complex
+        | str
+        | bytes
+        | _Path[T]
+        | Floats[T]
+        | _Asset[T]
+        | _Resource[T]
+        | _Dataset[T]
+        | _Iterator[T]
+        | _Optional[T]
+    )
+
+    TensorLike: TypeAlias = Like[Any]
+    BoolLike: TypeAlias = bool | Handle[Literal["bool"]] | _List[Literal["bool"]]
+    Int32Like: TypeAlias = Ints[Literal["int32"]]
+    Int64Like: TypeAlias = Ints[Literal["int64"]]
+    Float32Like: TypeAlias = Floats[Literal["float32"]]
+    _String: TypeAlias = Literal["string"]
+    StringLike: TypeAlias = (
+        str | bytes | _Path[_String] | Handle[_String] | _List[_String] | _Asset[_String]
+    )
+    DatasetLike: TypeAlias = Handle[Literal["dataset"]] | _Dataset[Literal["dataset"]]
+    IteratorLike: TypeAlias = Handle[Literal["iterator"]] | _Iterator[Literal["iterator"]]
+    OptionalLike: TypeAlias = Handle[Literal["optional"]] | _StubOptional
+    _Variant: TypeAlias = Literal["variant"]
+    VariantLike: TypeAlias = Handle[_Variant] | _List[_Variant] | _Dataset[_Variant] | _StubOptional
+    _Res: TypeAlias = Literal["resource"]
+    ResourceLike: TypeAlias = Handle[_Res] | _List[_Res] | _Resource[_Res] | _Iterator[_Res]
+
+else:  # Building those types would take a fifth of the import.
 
     class Typed:
         def __class_getitem__(cls, kinds: object) -> type:
@@ -43,111 +132,13 @@ else:
         def __class_getitem__(cls, output: object) -> type:
             return cls
 
+    class Like:
+        def __class_getitem__(cls, kind: object) -> object:
+            return Any
 
-class _Of(Protocol[_Kind_contra]):
-    def __delattr__(self, name: _Kind_contra, /) -> None: ...  # type: ignore[override]
-
-
-class _Tensor(_Of[_Kind_contra], Protocol[_Kind_contra]):
-    @property
-    def __tf_tensor__(self) -> Any: ...
-
-
-class _Array(_Of[_Kind_contra], Protocol[_Kind_contra]):
-    @property
-    def __array__(self) -> Any: ...
-
-
-class _Inst(_Of[_Kind_contra], Protocol[_Kind_contra, _Output_co]):
-    def _only_output(self) -> _Output_co: ...
-
-
-class _Input(_Of[_Kind_contra], Protocol[_Kind_contra]):
-    @property
-    def operation(self) -> Any: ...
-
-
-class _Operation(_Of[_Kind_contra], Protocol[_Kind_contra]):
-    @property
-    def outputs(self) -> Any: ...
-
-
-class _List(_Of[_Kind_contra], Protocol[_Kind_contra]):
-    """Not a str, whose `__contains__` takes only strings."""
-
-    def __contains__(self, item: object, /) -> bool: ...
-
-    def index(self, item: Any, /) -> int: ...
-
-
-class _Composite(_Of[_Kind_contra], Protocol[_Kind_contra]):
-    @property
-    def dense_shape(self) -> Any: ...
-
-
-class _Shape(_Of[_Kind_contra], Protocol[_Kind_contra]):
-    def as_list(self) -> Any: ...
-
-
-class _Path(_Of[_Kind_contra], Protocol[_Kind_contra]):
-    def __fspath__(self) -> Any: ...
-
-
-class _Asset(_Of[_Kind_contra], Protocol[_Kind_contra]):
-    @property
-    def asset_path(self) -> Any: ...
-
-
-class _Resource(_Of[_Kind_contra], Protocol[_Kind_contra]):
-    @property
-    def resource_handle(self) -> Any: ...
-
-
-class _Dataset(_Of[_Kind_contra], Protocol[_Kind_contra]):
-    def as_numpy_iterator(self) -> Any: ...
-
-
-class _Iterator(_Of[_Kind_contra], Protocol[_Kind_contra]):
-    def get_next(self) -> Any: ...
-
-
-class _Optional(_Of[_Kind_contra], Protocol[_Kind_contra]):
-    def has_value(self) -> Any: ...
-
-
-# What an input takes, by the name of its kind or dtype.
-Handle: TypeAlias = _Tensor[T] | _Array[T] | _Inst[T, _Of[T]] | _Input[T] | _Operation[T]
-Ints: TypeAlias = int | Handle[T] | _List[T] | _Shape[T]
-Floats: TypeAlias = float | Ints[T] | _Composite[T]
-Like: TypeAlias = (
-    complex
-    | str
-    | bytes
-    | _Path[T]
-    | Floats[T]
-    | _Asset[T]
-    | _Resource[T]
-    | _Dataset[T]
-    | _Iterator[T]
-    | _Optional[T]
-)
-
-TensorLike: TypeAlias = Like[Any]
-BoolLike: TypeAlias = bool | Handle[Literal["bool"]] | _List[Literal["bool"]]
-Int32Like: TypeAlias = Ints[Literal["int32"]]
-Int64Like: TypeAlias = Ints[Literal["int64"]]
-Float32Like: TypeAlias = Floats[Literal["float32"]]
-_String: TypeAlias = Literal["string"]
-StringLike: TypeAlias = (
-    str | bytes | _Path[_String] | Handle[_String] | _List[_String] | _Asset[_String]
-)
-DatasetLike: TypeAlias = Handle[Literal["dataset"]] | _Dataset[Literal["dataset"]]
-IteratorLike: TypeAlias = Handle[Literal["iterator"]] | _Iterator[Literal["iterator"]]
-OptionalLike: TypeAlias = Handle[Literal["optional"]] | _StubOptional
-_Variant: TypeAlias = Literal["variant"]
-VariantLike: TypeAlias = Handle[_Variant] | _List[_Variant] | _Dataset[_Variant] | _StubOptional
-_Res: TypeAlias = Literal["resource"]
-ResourceLike: TypeAlias = Handle[_Res] | _List[_Res] | _Resource[_Res] | _Iterator[_Res]
+    Handle = Ints = Floats = Like
+    TensorLike = BoolLike = Int32Like = Int64Like = Float32Like = StringLike = Any
+    DatasetLike = IteratorLike = OptionalLike = VariantLike = ResourceLike = Any
 
 BoolTensor: TypeAlias = Typed[Literal["bool"]]
 Int32Tensor: TypeAlias = Typed[Literal["int32"]]

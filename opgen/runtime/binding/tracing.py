@@ -175,7 +175,9 @@ def _trace(function: Any, signature: Signature, mode: Mode) -> Trace:
         for tensor, tag in zip(extras, signature.extra_tags, strict=False):
             if tag:
                 setattr(tensor, TAG, tag)
-        own = from_components(structure, tensors[:first_extra])
+        own = tensors[:first_extra]
+        if any(type(spec) is not tf.TensorSpec for spec in structure):
+            own = from_components(structure, own)
         result = lift_handles(pending[0](*own, *extras))
         if signature.result_type and isinstance(result, (int, float)):
             result = tf.constant(to_array(result, signature.result_type))

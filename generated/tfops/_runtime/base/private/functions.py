@@ -15,7 +15,7 @@ from typing import Any
 from ..release import AttrValue, Graph, Tensor, tf
 from .graphs import create_op
 from .lookup import find
-from .tensors import EagerTensor
+from .tensors import EagerTensor, SymbolicTensor
 
 _context = find("eager.context")
 _function_context = find("eager.polymorphic_function.function_context")
@@ -45,7 +45,10 @@ def trace_data_function(body: Callable[..., list[Tensor]], name: str, specs: Seq
         with graph.as_default(), tf.variable_creator_scope(_refuse_variable):
             order = _AutomaticControlDependencies().__enter__()
             inputs = [_argument(graph, spec, f"args_{i}") for i, spec in enumerate(specs)]
-            results = [graph.capture(tf.convert_to_tensor(t)) for t in body(*inputs)]
+            results = [
+                graph.capture(t if type(t) is SymbolicTensor else tf.convert_to_tensor(t))
+                for t in body(*inputs)
+            ]
             # Only effects need ordering, which takes a fifth of the time.
             if any(op._is_stateful for op in graph.get_operations()):
                 results = [order.mark_as_return(result) for result in results]

@@ -16,18 +16,23 @@ import numpy as np
 
 from ..release import Tensor, tf
 from .data import from_components
-from .eager import FAILURES, eager_context, execute, explained
 from .lookup import all_found, find
 
 _ops = find("framework.ops")
 _Dataset: Any = find("data.ops.dataset_ops", "_VariantDataset")
 _Iterator: Any = find("data.ops.iterator_ops", "OwnedIterator")
 _NumpyIterator: Any = find("data.ops.dataset_ops", "NumpyIterator")
+_run: Callable[..., list[Tensor]] = find("pywrap_tfe", "TFE_Py_Execute")
+_executor = find("pywrap_tfe", "TFE_ContextGetExecutorForThread")
+_is_async = find("pywrap_tfe", "TFE_ExecutorIsAsync")
+_delete = find("pywrap_tfe", "TFE_DeleteExecutor")
+_get_context = find("eager.context", "context")
 _Packer = Callable[[list[Any]], Any]
 
 
 def dataset_from(handle: Tensor, element_spec: Any) -> Any:
-    is_possible = all_found(_ops, _Dataset, _Iterator, _NumpyIterator, execute, *FAILURES)
+    classes, calls = (_Dataset, _Iterator, _NumpyIterator), (_run, _executor, _is_async, _delete)
+    is_possible = all_found(_ops, _get_context, *classes, *calls)
     return (Dataset if is_possible else tf.data.experimental.from_variant)(handle, element_spec)
 
 
@@ -55,24 +60,26 @@ class OwnedIterator(_Iterator):  # type: ignore[misc]
             return None
 
     @cached_property
-    def _arguments(self) -> tuple[Any, ...]:
+    def _arguments(self) -> tuple[Any, list[Tensor], tuple[Any, ...], int]:
         types = [dtype.as_datatype_enum for dtype in self._flat_output_types]
         shapes = [s if s.rank is None else tuple(s.as_list()) for s in self._flat_output_shapes]
-        return self._iterator_resource, "output_types", types, "output_shapes", shapes
+        attrs = "output_types", types, "output_shapes", shapes
+        return _get_context(), [self._iterator_resource], attrs, len(types)
 
     def _next_components(self) -> list[Tensor] | None:
-        """None where tf.data has more to do: in a graph, in a cluster, or in async mode."""
-        context = eager_context()
-        if context is None or context._server_def is not None or context.is_async():
+        """None where tf.data does more: in a graph, a cluster, async mode or for callbacks."""
+        context, inputs, attrs, outputs = self._arguments
+        state, handle = context._thread_local_data, context._context_handle
+        if not state.is_eager or state.op_callbacks or context._server_def is not None:
             return None
-        try:
-            components: list[Tensor] = execute(context, "IteratorGetNext", None, *self._arguments)
-        except FAILURES as error:
-            public = explained(error, "IteratorGetNext")
-            raise (
-                StopIteration if isinstance(public, tf.errors.OutOfRangeError) else public
-            ) from None
-        return components
+        is_async = _is_async(executor := _executor(handle))  # Half the time of `context.is_async`.
+        _delete(executor)
+        if is_async:
+            return None
+        try:  # No tape needs to know, as none can be watching the iterator.
+            return _run(handle, state.device_name, "IteratorGetNext", inputs, attrs, outputs)
+        except tf.errors.OutOfRangeError:
+            raise StopIteration from None
 
     def __next__(self) -> Any:
         if components := self._next_components():
@@ -86,14 +93,15 @@ class NumpyIterator(_NumpyIterator):  # type: ignore[misc]
     __slots__ = ()
 
     def __next__(self) -> Any:
-        components = self._iterator._next_components()
+        iterator, values = self._iterator, []
+        components = iterator._next_components()
         if components is None:
             return super().__next__()
-        values = [tensor._numpy() for tensor in components]
-        for value in values:
+        for tensor in components:
+            values.append(value := tensor._numpy())
             if type(value) is np.ndarray:
                 value.setflags(write=False)  # It shares the tensor's memory.
-        return self._iterator._pack(values)
+        return iterator._pack(values)
 
 
 def _packer(spec: Any, positions: Iterator[int]) -> _Packer:
