@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .. import __version__
@@ -10,9 +10,10 @@ from ..api.build_model import model_package
 from ..base import console
 from ..base.config import Settings
 from ..base.errors import OpgenError
+from ..emit.formatting import Formatter
 from ..emit.header import header_comments
-from ..emit.render import Renderer
-from ..package.compare import Folder, Update, compare
+from ..emit.render import Renderer, runtime_files
+from ..package.compare import Comparison, Folder, Update
 from ..package.manifest import INSTALLED, OPLIST, RELEASE, SNAPSHOT, Manifest
 from ..sources import prose
 from ..sources.oplist import to_text
@@ -41,26 +42,33 @@ def described(ops: Sequence[OpDef], registry: Registry, settings: Settings) -> l
 
 def plan_update(settings: Settings, folder: Folder) -> Outcome:
     renderer = Renderer(settings.templates, settings.line_length)
+    header, comparison = header_comments(settings.header), Comparison(folder, settings.line_length)
+    with Formatter(settings.line_length) as formatter:
+        # The runtime needs no registry, so black has work while that is being read.
+        formatter.add(comparison.changed(runtime_files(header)))
+        registry = _supported_registry(settings)
+        ops = described(selected(registry, settings), registry, settings)
+        package, has_prose = model_package(ops, registry, settings.out), any(
+            map(prose.has_prose, ops)
+        )
+        formatter.add(
+            comparison.changed(renderer.package(package, has_prose=has_prose, header=header))
+        )
+        snapshot = _SNAPSHOT_HEADER + to_text(prose.without_prose(ops))
+        formatter.add(comparison.changed([(SNAPSHOT, snapshot)]))
+        formatted = formatter.results()
+        if count := len(comparison.to_format):
+            formatted = console.progress(formatted, count, f"Formatting {count} file(s)")
+        source = OPLIST if settings.oplist else INSTALLED if registry.install else RELEASE
+        update = comparison.update(formatted, Manifest(__version__, source, registry.version, {}))
+    return Outcome(registry.origin, ops, update)
+
+
+def _supported_registry(settings: Settings) -> Registry:
     registry = load_registry(settings)
     if registry.version and minor(registry.version) < OLDEST:
         raise OpgenError(
             f"A package runs only on TensorFlow {'.'.join(map(str, OLDEST))} or later, so none is "
             f"made for {registry.version}. Other commands do read that release."
         )
-    ops = described(selected(registry, settings), registry, settings)
-    package = model_package(ops, registry, settings.out)
-    header, has_prose = header_comments(settings.header), any(map(prose.has_prose, ops))
-    sources = renderer.package(package, has_prose=has_prose, header=header)
-    sources[SNAPSHOT] = _SNAPSHOT_HEADER + to_text(prose.without_prose(ops))
-
-    def formatted(files: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-        if files:
-            from ..emit.formatting import format_files  # Importing black is slow.
-
-            results = format_files(files, settings.line_length)
-            yield from console.progress(results, len(files), f"Formatting {len(files)} file(s)")
-
-    source = OPLIST if settings.oplist else INSTALLED if registry.install else RELEASE
-    made = Manifest(__version__, source, registry.version, {})
-    update = compare(folder, sources, made, settings.line_length, formatted)
-    return Outcome(registry.origin, ops, update)
+    return registry

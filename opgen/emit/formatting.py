@@ -2,48 +2,64 @@
 
 from __future__ import annotations
 
+import concurrent.futures
 import gc
-import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator, Mapping
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Iterable, Iterator
 from functools import partial
-
-import black
-from black.mode import TargetVersion
+from itertools import chain, islice
 
 from ..base.errors import OpgenError, printable
 from .header import GUARD
 
-_FILES_PER_WORKER = 8
+File = tuple[str, str]  # A path and a text.
+_WORTH_A_POOL = 16
 _MOST_WORKERS = 8
 
 
-def format_files(sources: Mapping[str, str], line_length: int) -> Iterator[tuple[str, str]]:
-    """Yields each path with its formatted text."""
-    work = partial(_format, line_length=line_length)
-    workers = min(os.cpu_count() or 1, len(sources) // _FILES_PER_WORKER, _MOST_WORKERS)
-    if workers < 2:
-        yield from map(work, sources.items())
-        return
-    pool = ProcessPoolExecutor(workers, initializer=_start_worker)
-    try:
-        yield from pool.map(work, sources.items(), chunksize=4)
-    except BrokenProcessPool:
-        raise OpgenError(
-            "A process running black was killed. Free some memory and retry."
-        ) from None
-    finally:
-        pool.shutdown(cancel_futures=True)
+class Formatter:
+    """Starts on each file as it is handed in, so that black runs while the next ones are made."""
+
+    def __init__(self, line_length: int) -> None:
+        self._work = partial(_format, line_length=line_length)
+        self._pool: concurrent.futures.Executor | None = None
+        self._results: list[Iterator[File]] = []
+
+    def __enter__(self) -> Formatter:  # noqa: PYI034 - Python 3.10 has no Self.
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+        if isinstance(error, concurrent.futures.BrokenExecutor):
+            raise OpgenError(
+                "A process running black was killed. Free some memory and retry."
+            ) from None
+
+    def add(self, files: Iterable[File]) -> None:
+        files = iter(files)
+        first = list(islice(files, _WORTH_A_POOL))
+        workers = min(os.cpu_count() or 1, _MOST_WORKERS)
+        if self._pool is None and workers > 1 and len(first) == _WORTH_A_POOL:
+            self._pool = concurrent.futures.ProcessPoolExecutor(workers, initializer=_start_worker)
+        if self._pool:
+            self._results.append(self._pool.map(self._work, chain(first, files), chunksize=4))
+        else:
+            self._results.append(map(self._work, [*first, *files]))
+
+    def results(self) -> Iterator[File]:
+        return chain.from_iterable(self._results)
 
 
-def _format(file: tuple[str, str], line_length: int) -> tuple[str, str]:
+def _format(file: File, line_length: int) -> File:
     path, source = file
     if not path.endswith((".py", ".pyi")):
         return file
+    import black  # Late, as it is slow to import.
+    from black.mode import TargetVersion
+
     mode = black.Mode({TargetVersion.PY310}, line_length, is_pyi=path.endswith(".pyi"))
     header, guard, code = source.partition(GUARD)
     try:
@@ -64,6 +80,8 @@ def _start_worker() -> None:
 
 def _end_with_parent() -> None:
     """Keeps a killed run from leaving workers behind, which would hold its lock."""
+    import multiprocessing
+
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import textwrap
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +26,13 @@ _PACKAGE_FILES = (
     "eager.py",
     "eager.pyi",
 )
+
+
+def runtime_files(header: str) -> Iterator[tuple[str, str]]:
+    """The path and the text before black of each file of the runtime."""
+    for source in sorted(RUNTIME.rglob("*.py")):
+        path = f"_runtime/{source.relative_to(RUNTIME).as_posix()}"
+        yield path, header + _RUNTIME_HEADER + source.read_text("utf-8")
 
 
 class Renderer:
@@ -59,22 +66,20 @@ class Renderer:
 
     def package(
         self, package: model.Package, *, has_prose: bool, header: str = GUARD
-    ) -> dict[str, str]:
-        """The text of each file by its path, before black."""
-        files = {name: self._render(f"{name}.j2", package=package) for name in _PACKAGE_FILES}
+    ) -> Iterator[tuple[str, str]]:
+        """The path and the text before black of each file but the runtime's."""
+        for name in _PACKAGE_FILES:
+            yield name, header + self._render(f"{name}.j2", package=package)
         notice = self._render("NOTICE.j2", package=package) if has_prose else ""
         # A wheel or a frozen program leaves NOTICE out, so its text also goes beside the modules.
-        files["_ops/__init__.py"] = escape.docstring(f"One module for each op.\n\n{notice}") + "\n"
+        about = escape.docstring(f"One module for each op.\n\n{notice}")
+        yield "_ops/__init__.py", f"{header}{about}\n"
         for op in package.ops:
-            files[f"_ops/{op.module}.py"] = self._render("op.py.j2", op=op)
-        for source in sorted(RUNTIME.rglob("*.py")):
-            path = f"_runtime/{source.relative_to(RUNTIME).as_posix()}"
-            files[path] = _RUNTIME_HEADER + source.read_text("utf-8")
-        files = {path: header + text for path, text in files.items()} | {"py.typed": ""}
-        files[GIT_ATTRIBUTES] = self._render("gitattributes.j2", package=package)
+            yield f"_ops/{op.module}.py", header + self._render("op.py.j2", op=op)
+        yield "py.typed", ""
+        yield GIT_ATTRIBUTES, self._render("gitattributes.j2", package=package)
         if has_prose:
-            files["NOTICE"] = notice
-        return files
+            yield "NOTICE", notice
 
     def _render(self, name: str, **context: Any) -> str:
         try:

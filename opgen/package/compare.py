@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,8 +12,6 @@ from ..base.errors import OpgenError
 from ..base.files import walk
 from ..sources.releases import minor
 from .manifest import RELEASE, STAGING, Entry, Manifest, check_inside, content_hash, read_manifest
-
-Format = Callable[[Mapping[str, str]], Iterable[tuple[str, str]]]
 
 MISSING = "missing"
 STALE = "stale"
@@ -92,39 +90,48 @@ def _strays(path: Path, manifest: Manifest) -> list[str]:
     return found
 
 
-def compare(
-    folder: Folder, sources: Mapping[str, str], made: Manifest, line_length: int, fmt: Format
-) -> Update:
-    """Only a file whose source or content has changed goes through `fmt`.
+class Comparison:
+    """Of a folder with the files that it should have, which come as pairs of path and text."""
 
-    `made` says what the new manifest is to say of opgen and the source.
-    """
-    check_inside(folder.path, set(sources))
-    recorded = folder.manifest.files if folder.manifest else {}
-    source_hashes = {p: content_hash(f"{line_length}\n{t}".encode()) for p, t in sources.items()}
-    entries = {
-        path: recorded[path]
-        for path, source in source_hashes.items()
-        if path in recorded and recorded[path] == (folder.hashes.get(path), source)
-    }
-    edited = set(folder.edited())
-    texts, drift = {}, {}
-    for path, text in fmt({path: text for path, text in sources.items() if path not in entries}):
-        entries[path] = Entry(content_hash(text.encode()), source_hashes[path])
-        file = folder.path / path
-        if path in folder.hashes:
-            now, state = folder.hashes[path], EDITED if path in edited else STALE
-        elif file.exists():
-            now, state = content_hash(file.read_bytes()), FOREIGN
-        else:
-            now, state = "", MISSING
-        if now != entries[path].sha256:
-            texts[path], drift[path] = text, state
-    drift |= dict.fromkeys(folder.hashes.keys() - sources.keys(), LEFTOVER)
-    old = folder.manifest
-    if old and old.files == entries and _is_same_release(old, made):
-        made = old  # Another opgen, or another way to the same ops, is no drift.
-    return Update(replace(made, files=entries, pending={}), texts, dict(sorted(drift.items())))
+    def __init__(self, folder: Folder, line_length: int) -> None:
+        self._folder, self._line_length = folder, line_length
+        self._current: dict[str, Entry] = {}
+        self.to_format: dict[str, str] = {}  # The hash of each one's source.
+
+    def changed(self, sources: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+        """Those that need formatting, because their source or their content on disk has changed."""
+        folder = self._folder
+        recorded = folder.manifest.files if folder.manifest else {}
+        for path, text in sources:
+            source = content_hash(f"{self._line_length}\n{text}".encode())
+            if recorded.get(path) == (folder.hashes.get(path), source):
+                self._current[path] = recorded[path]
+            else:
+                self.to_format[path] = source
+                yield path, text
+
+    def update(self, formatted: Iterable[tuple[str, str]], made: Manifest) -> Update:
+        """`made` says what the new manifest is to say of opgen and the source."""
+        folder, entries = self._folder, dict(self._current)
+        check_inside(folder.path, {*entries, *self.to_format})
+        edited = set(folder.edited())
+        texts, drift = {}, {}
+        for path, text in formatted:
+            entries[path] = Entry(content_hash(text.encode()), self.to_format[path])
+            file = folder.path / path
+            if path in folder.hashes:
+                now, state = folder.hashes[path], EDITED if path in edited else STALE
+            elif file.exists():
+                now, state = content_hash(file.read_bytes()), FOREIGN
+            else:
+                now, state = "", MISSING
+            if now != entries[path].sha256:
+                texts[path], drift[path] = text, state
+        drift |= dict.fromkeys(folder.hashes.keys() - entries.keys(), LEFTOVER)
+        old = folder.manifest
+        if old and old.files == entries and _is_same_release(old, made):
+            made = old  # Another opgen, or another way to the same ops, is no drift.
+        return Update(replace(made, files=entries, pending={}), texts, dict(sorted(drift.items())))
 
 
 def _is_same_release(old: Manifest, new: Manifest) -> bool:

@@ -136,7 +136,7 @@ def test_any_valid_opdef_makes_a_module_that_loads(opdef):
     assert find_faults([opdef]) == []
     package = model_package([opdef], Registry([opdef], "a test"), Path("pkg"))
     (model,) = package.ops
-    source = RENDERER.package(package, has_prose=False)[f"_ops/{model.module}.py"]
+    source = dict(RENDERER.package(package, has_prose=False))[f"_ops/{model.module}.py"]
     module = sys.modules["tfops._ops._drawn"] = types.ModuleType("tfops._ops._drawn")
     with warnings.catch_warnings():
         warnings.simplefilter("error")
