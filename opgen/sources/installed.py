@@ -16,9 +16,10 @@ from typing import Any
 
 from ..base import cache
 from ..base.errors import OpgenError, listing
+from . import probe
 from .releases import OLDEST, minor
 
-_PROBE = Path(__file__).with_name("probe.py")
+_PROBE = Path(probe.__file__)
 _TIMEOUT = 600
 _EXECUTABLES = ("bin/python", "Scripts/python.exe", "python.exe")
 
@@ -54,7 +55,7 @@ def locate(python: str) -> Install:
 
 @once
 def _look_in(python: str) -> Install | None:
-    found = run_probe(python, "locate")
+    found = probe.locate() if python == sys.executable else run_probe(python, "locate")
     if "problem" in found:
         return None
     return Install(

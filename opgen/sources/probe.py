@@ -6,7 +6,7 @@ It is run as a script by the Python whose TensorFlow is read, so it uses only th
     python probe.py OUT read native|imported [LIBRARY...]
 
 It writes JSON to the file OUT, as TensorFlow and libraries print what they like. The functions that
-read the source of TensorFlow's wrappers run nothing of it, and are called in opgen's own process.
+locate TensorFlow or read its wrappers' source run nothing of it, so opgen's own process calls them too.
 """
 
 import sys

@@ -63,5 +63,13 @@ def test_a_damaged_or_unwritable_cache_does_no_harm(site, monkeypatch):
     assert (manifest["format"], manifest["tensorflow"]) == (2, TF_VERSION)
 
 
+def test_a_projects_own_tensorflow_folder_is_not_the_installed_one(cli):
+    write("tensorflow/__init__.py", "raise SystemExit(3)")
+    assert (
+        f"TensorFlow {TF_VERSION}" in run([*OPGEN, "generate", "--include", "RangeDataset"]).stdout
+    )
+    assert "Creates a dataset" in Path("generated/tfops/_ops/range_dataset.py").read_text()
+
+
 def test_a_python_that_cannot_run(cli):
     assert "Give --python a Python executable" in cli.fails("list", "--python", "./absent")
