@@ -18,6 +18,7 @@ from .scan.roots import CODE, distinct, users_files
 from .usage import Usage, Use, shown
 
 _GUESSES_A_LINE = 4
+_BESIDE_A_MODEL = ("fingerprint.pb", "keras_metadata.pb")
 
 
 class Survey:
@@ -44,10 +45,7 @@ class Survey:
                 self._code.append(file)
             elif file.name in (*SAVED_MODELS, "saved_model.cpb"):
                 self._models.append((file, True))
-            elif file.suffix in SUFFIXES and file.name not in (
-                "fingerprint.pb",
-                "keras_metadata.pb",
-            ):
+            elif file.suffix in SUFFIXES and file.name not in _BESIDE_A_MODEL:
                 self._models.append((file, False))
 
     def graphs(self) -> Iterator[Graph]:
@@ -86,10 +84,8 @@ def affected(checks: Iterable[tuple[Usage, Iterable[Change]]]) -> tuple[list[Use
         for change in changes:
             answer = change.affects(usage) if change.affects else False
             if answer is not False:
-                verdicts, key = lines[usage.path, usage.line, usage.cell], (
-                    usage.op,
-                    change.message,
-                )
+                verdicts = lines[usage.path, usage.line, usage.cell]
+                key = usage.op, change.message
                 verdicts[key] = verdicts.get(key, False) or bool(answer and usage.is_certain)
                 met[change] = None
     uses = []

@@ -80,6 +80,11 @@ class Api:
             for word, ref in table.items():
                 if ref.op in self.watched:
                     self._guesses[word] |= {replace(ref, is_certain=False, is_guess=True)}
+        self._odd_guesses = {
+            word: refs
+            for word, refs in self._guesses.items()
+            if not (word.isalpha() and word.islower())
+        }
         self.members = cache(self._members)
 
     def _members(self, op: str, group: str) -> dict[str, str]:
@@ -99,7 +104,7 @@ class Api:
         """A plain word, such as `split`, counts only in a module that names the API itself."""
         if raw.NAMESPACE.search(code) or any(name in code for name in self.packages):
             return self._guesses
-        return {w: refs for w, refs in self._guesses.items() if not (w.isalpha() and w.islower())}
+        return self._odd_guesses
 
     def door(self, name: str, path: str = "") -> Ref | None:
         """The package or raw namespace that has this name, within the module at `path`."""

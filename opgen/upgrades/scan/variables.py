@@ -8,8 +8,9 @@ of scoping needs a rule of its own.
 from __future__ import annotations
 
 from collections import ChainMap
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, MutableMapping
 from dataclasses import replace
+from typing import Any
 
 from .api import NOTHING, Kind, Refs
 
@@ -23,12 +24,15 @@ class Variables:
         self.scopes: ChainMap[str, Refs] = ChainMap()
         self.has_grown = False
         self._ever, self._shared = ever, shared  # `shared`: declared `global` or `nonlocal`.
-        self._trusted: set[str] = set()
+        # A name is trusted if it was bound in the present era, and a new era trusts none.
+        self._era = object()
+        self._eras: dict[str, object] = {}
+        self._log: list[tuple[MutableMapping[str, Any], str, Any]] = []  # What each write replaced.
 
     def bind(self, name: str, refs: Refs) -> None:
-        self.scopes[name] = refs
+        self._write(self.scopes.maps[0], name, refs)
         if name not in self._shared:
-            self._trusted.add(name)
+            self._write(self._eras, name, self._era)
         if refs:
             held = self._ever.get(name, NOTHING)
             new = {replace(r, is_certain=False) for r in refs if r.kind is not Kind.MODULE}
@@ -37,31 +41,52 @@ class Variables:
 
     def read(self, name: str) -> Refs:
         refs = self.scopes.get(name, NOTHING)
-        if name in self._trusted or name not in self._ever:
+        if name not in self._ever or self._is_trusted(name):
             return refs
         return refs | (self._ever[name] - {replace(ref, is_certain=False) for ref in refs})
 
     def distrust(self) -> None:
         """For a place that the code may reach by more than one way."""
-        self._trusted = set()
+        self._era = object()
 
     def either(self, branches: Iterable[Callable[[], None]]) -> None:
-        """Runs alternatives. Afterwards, a name may be what it is at the end of any of them."""
-        scope = self.scopes.maps[0]
-        before, trusted, ends = dict(scope), self._trusted, []
-        changed: dict[str, Refs] = {}
-        for branch in branches:
-            scope.clear()
-            scope.update(before)
-            self._trusted = set(trusted)
-            branch()
-            ends.append(self._trusted)
-            for name, refs in scope.items():
-                held = changed.setdefault(name, refs)
-                if held is not refs:
-                    changed[name] = _bounded(held | refs)
-        scope.update(changed)
-        self._trusted = set.intersection(*ends)
+        """Runs alternatives. Afterwards, a name may be what it is at the end of any of them.
+
+        It takes time for the names that they bind, not for all that are in scope.
+        """
+        scope, start = self.scopes.maps[0], self._era
+        ends = [self._try(branch) for branch in branches]
+        after = start if all(is_same_era for is_same_era, _ in ends) else object()
+        for name in {name for _, bound in ends for name in bound}:
+            states = [
+                bound.get(name, (scope.get(name), is_same_era and self._is_trusted(name)))
+                for is_same_era, bound in ends
+            ]
+            if held := [refs for refs, _ in states if refs is not None]:
+                self._write(scope, name, _bounded(NOTHING.union(*held)))
+            self._write(self._eras, name, after if all(trust for _, trust in states) else None)
+        self._era = after
+
+    def _try(self, branch: Callable[[], None]) -> tuple[bool, dict[str, tuple[Refs | None, bool]]]:
+        """Runs a branch and undoes it. Gives whether the era lasted, and how it left each name."""
+        scope, era, mark = self.scopes.maps[0], self._era, len(self._log)
+        branch()
+        writes, self._log[mark:] = self._log[mark:], []
+        bound = {name: (scope.get(name), self._is_trusted(name)) for _, name, _ in writes}
+        for table, name, old in reversed(writes):
+            if table is scope or table is self._eras:  # A lambda may hold on to an inner scope.
+                table[name] = old
+                if old is None:
+                    del table[name]
+        is_same_era, self._era = self._era is era, era
+        return is_same_era, bound
+
+    def _is_trusted(self, name: str) -> bool:
+        return self._eras.get(name) is self._era
+
+    def _write(self, table: MutableMapping[str, Any], name: str, value: object) -> None:
+        self._log.append((table, name, table.get(name)))
+        table[name] = value
 
 
 def _bounded(refs: Refs) -> Refs:

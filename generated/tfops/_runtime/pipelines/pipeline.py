@@ -112,7 +112,9 @@ class Pipeline:
                 data = reading.serialize(_tf.data.experimental.to_variant(dataset))
             return _tf.compat.v1.GraphDef.FromString(data)
         graph = graph_def(state.root, state.library)
-        name = self._view("").unique_name("dataset", mark_as_used=False)
+        name = "dataset"
+        while name in state.root.nodes:
+            name += "_"
         attrs = {"T": AttrValue(type=_tf.variant.as_datatype_enum), "index": AttrValue(i=0)}
         graph.node.add(name=name, op="_Retval", input=[state.last[1]], attr=attrs)
         return graph
