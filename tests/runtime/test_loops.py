@@ -30,7 +30,9 @@ OTHERS = [
 
 def nests(parts):
     keyed = st.dictionaries(st.sampled_from("zamb"), parts, min_size=1, max_size=3)
-    return st.one_of(st.tuples(parts, parts), keyed, keyed, st.builds(Pair, parts, parts))
+    ordered, named = keyed.map(collections.OrderedDict), st.builds(Pair, parts, parts)
+    with_default = keyed.map(lambda items: collections.defaultdict(int, items))
+    return st.one_of(st.tuples(parts, parts), keyed, ordered, named, with_default)
 
 
 def shown(value):
@@ -56,7 +58,7 @@ def outcome(start):
         return str(error)
 
 
-@settings(max_examples=40)
+@settings(max_examples=60)
 @given(st.recursive(st.sampled_from(DENSE * 3 + OTHERS), nests, max_leaves=5))
 def test_elements_are_those_of_tf_data(makers):
     theirs = Dataset.range(3).map(lambda n: (n, tf.nest.map_structure(lambda f: f(n), makers)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import count
@@ -49,7 +50,7 @@ class Dataset(_Dataset):  # type: ignore[misc]
 class OwnedIterator(_Iterator):  # type: ignore[misc]
     @cached_property
     def _pack(self) -> _Packer | None:
-        """None unless the element has only dense tensors, in plain tuples and dicts."""
+        """None unless the element has only dense tensors, in tuples, named tuples and dicts."""
         try:
             return _packer(self._element_spec, count())
         except TypeError:
@@ -104,12 +105,14 @@ def _packer(spec: Any, positions: Iterator[int]) -> _Packer:
     kind = type(spec)
     if kind is tf.TensorSpec:
         return itemgetter(next(positions))
-    if kind is tuple:
+    if kind is tuple or (issubclass(kind, tuple) and hasattr(kind, "_fields")):
         items = [_packer(item, positions) for item in spec]
-        return lambda flat: tuple([item(flat) for item in items])
-    if kind is not dict:
+        if kind is tuple:
+            return lambda flat: tuple([item(flat) for item in items])
+        return lambda flat: kind(*[item(flat) for item in items])
+    if kind not in (dict, OrderedDict):
         raise TypeError(kind)
     # The components come in the order of the sorted keys, and a dict keeps its own.
     by_key = {key: _packer(spec[key], positions) for key in sorted(spec)}
     entries = [(key, by_key[key]) for key in spec]
-    return lambda flat: {key: item(flat) for key, item in entries}
+    return lambda flat: kind([(key, item(flat)) for key, item in entries])
