@@ -11,12 +11,14 @@ import click
 
 from ..base.config import Settings
 from ..sources.releases import find_release
+from ..sources.schema import OpDef
 from ..sources.values import is_removed
 from ..upgrades import history
 from ..upgrades.changes import Change
 from ..upgrades.models.judge import Judge, Target
 from ..upgrades.reports import compat_report
 from ..upgrades.survey import Survey, affected
+from ..upgrades.usage import Use
 from .selecting import custom_ops
 
 
@@ -30,25 +32,33 @@ def compat(roots: Sequence[Path], packages: Sequence[Settings], style: str) -> b
     }
     known = built_in | custom
     targets = {name: replace(t, ops={**t.ops, **custom}) for name, t in history.targets().items()}
-    lacks: dict[str, dict[str, list[Change]]] = {name: defaultdict(list) for name in targets}
-    for name, target in targets.items():
-        for change in history.shortfalls(known, target):
-            lacks[name][change.op].append(change)
-    watched = {op for by_op in lacks.values() for op in by_op}
-    usages = survey.usages(list(known.values()), {each.out.name for each in packages}, watched)
-    # Code that has ever run does not mean these by `top_k` or "TensorArray".
-    dead = {op for op in watched if all(_is_dead(op, target) for target in targets.values())}
-    usages = [usage for usage in usages if not (usage.is_guess and usage.op in dead)]
-    findings = {
-        name: [*survey.unreadable, *affected((u, by_op.get(u.op, ())) for u in usages)[0]]
-        for name, by_op in lacks.items()
-    }
+    findings: dict[str, list[Use]] = {name: [] for name in targets}
+    if survey.has_code():
+        findings = _in_code(survey, known, targets, {each.out.name for each in packages})
     for graph in survey.graphs():
         judge = Judge(graph, known)
         for name, target in targets.items():
             findings[name] += judge.findings(target, judge.ops())
     click.echo(compat_report(style, findings, required))
     return not any(findings[name] for name in required)
+
+
+def _in_code(
+    survey: Survey, known: dict[str, OpDef], targets: dict[str, Target], packages: set[str]
+) -> dict[str, list[Use]]:
+    lacks: dict[str, dict[str, list[Change]]] = {name: defaultdict(list) for name in targets}
+    for name, target in targets.items():
+        for change in history.shortfalls(known, target):
+            lacks[name][change.op].append(change)
+    watched = {op for by_op in lacks.values() for op in by_op}
+    usages = survey.usages(list(known.values()), packages, watched)
+    # Code that has ever run does not mean these by `top_k` or "TensorArray".
+    dead = {op for op in watched if all(_is_dead(op, target) for target in targets.values())}
+    usages = [usage for usage in usages if not (usage.is_guess and usage.op in dead)]
+    return {
+        name: [*survey.unreadable, *affected((u, by_op.get(u.op, ())) for u in usages)[0]]
+        for name, by_op in lacks.items()
+    }
 
 
 def _is_dead(op: str, target: Target) -> bool:

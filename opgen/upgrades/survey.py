@@ -48,10 +48,13 @@ class Survey:
             elif file.suffix in SUFFIXES and file.name not in _BESIDE_A_MODEL:
                 self._models.append((file, False))
 
+    def has_code(self) -> bool:
+        return bool(self._code)
+
     def graphs(self) -> Iterator[Graph]:
         """One file at a time, so that only one is in memory."""
         required = {file.resolve() for file, is_required in self._models if is_required}
-        has_any = bool(self._code)
+        has_any = self.has_code()
         for file in distinct([file for file, _ in self._models]):
             try:
                 yield from read_model(file)
@@ -68,7 +71,7 @@ class Survey:
         self, ops: Sequence[OpDef], packages: Collection[str], watched: Collection[str]
     ) -> list[Usage]:
         """What the code does with the `watched` ones of `ops`."""
-        if not self._code:
+        if not self.has_code():
             return []
         project = Project(distinct(self._code), Api(ops, packages, watched))
         usages = dict.fromkeys(usage for usage in project.usages() if usage.op in watched)

@@ -11,7 +11,7 @@ import tensorflow as tf
 import tfops
 from google.protobuf import text_format
 from specs import arg, op, out
-from support import ROOT, TF_VERSION, need, run, write
+from support import ROOT, TF_VERSION, compile_library, need, run, write
 
 from opgen.sources.releases import find_release
 
@@ -173,6 +173,28 @@ def test_a_dataset_graph_and_a_custom_op(cli):
     assert failing(cli, "app", *supplied) == []
     cli("diff", "2.16", "2.22", "--scan=app", status=1)
     cli("diff", "2.16", "2.22", "--scan=app", *supplied)
+
+
+def test_a_library_supplies_a_models_custom_op(cli):
+    library = compile_library(ROOT / "tests/custom_op/countdown.cc", "countdown.so")
+    start = X.replace("DT_FLOAT", "DT_INT64")
+    declared = """name: "countdown" op: "Demo>CountdownDataset" input: "x"
+        attr { key: "output_types" value { list { type: DT_INT64 } } }
+        attr { key: "output_shapes" value { list { shape {} } } }"""
+    write("model.pbtxt", graph(start, declared))
+    assert "a custom op" in findings(cli, "model.pbtxt")[NEWEST][0]["message"]
+    assert failing(cli, "model.pbtxt", "--library", library) == []
+
+
+def test_a_saved_model_in_text_form_is_judged_as_the_binary_one(cli):
+    for folder in ("binary", "text"):
+        with tf.Graph().as_default(), tf.compat.v1.Session() as session:
+            tfops.eager.dataset_fingerprint(tf.data.Dataset.range(3))
+            builder = tf.compat.v1.saved_model.Builder(folder)
+            builder.add_meta_graph_and_variables(session, ["serve"])
+            builder.save(as_text=folder == "text")
+    assert Path("text/saved_model.pbtxt").exists()
+    assert failing(cli, "text") == failing(cli, "binary") == ["2.12", "2.13", "2.14", "2.15"]
 
 
 def test_a_truncated_or_foreign_file_says_what_was_expected(cli):
