@@ -440,6 +440,22 @@ def pipelines() -> Iterator[Row]:
         5,
     )
 
+    images, gain = D.from_tensors({"image": np.zeros([8, 8, 3]), "label": 1}), tf.Variable(2.0)
+
+    def prepare(row: dict[str, Any]) -> Any:
+        image = tf.cast(row["image"], tf.float32) / 255 * gain
+        if tf.reduce_mean(image) > 0.5:
+            image = 1 - image
+        return image, row["label"]
+
+    yield pair(
+        "A map with a callable that branches and reads a variable",
+        lambda i: eager.map_dataset(images, f=prepare),
+        lambda i: images.map(prepare),
+        0,
+        2,
+    )
+
     def iterating(start: Callable[[], Any]) -> Callable[[], Job]:
         return repeated(lambda i: sum(1 for _ in start()), 1)
 
@@ -452,6 +468,7 @@ def pipelines() -> Iterator[Row]:
     for label, source, goal in [
         ("scalars", D.range(50_000), 2),
         ("ten tensors", D.from_tensors(ten).repeat(), 2.5),
+        ("a ragged tensor", D.from_tensors(tf.ragged.range([1, 2])).repeat(), 0),
     ]:
         for size in (2_000, 20_000):
             data = source.take(size)

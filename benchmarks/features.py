@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from generation import OPGEN
@@ -38,14 +39,22 @@ def on_code(*arguments: str) -> Callable[[Path, int], Job]:
     return prepare
 
 
-def on_a_model(folder: Path, nodes: int) -> Job:
+def on_one_module(folder: Path, lines: int) -> Job:
+    branch = "d{0} = eager.range_dataset(0, {0}, 1)\nif d{0} is None:\n    missing{0} = True\n"
+    body = "".join(map(branch.format, range(lines // 3)))
+    (folder / "script.py").write_text(f"from tfops import eager\n{body}")
+    return command(folder, "compat", "script.py")
+
+
+def on_a_model(name: str, folder: Path, nodes: int) -> Job:
     graph = GraphDef()
     graph.node.add(name="n0", op="Placeholder").attr["dtype"].type = 1
     for n in range(1, nodes):
         op = ("AddV2", "MatMul", "Mul")[n % 3]
         graph.node.add(name=f"n{n}", op=op, input=[f"n{n - 1}", "n0"]).attr["T"].type = 1
-    (folder / "graph.pb").write_bytes(graph.SerializeToString())
-    return command(folder, "compat", "graph.pb")
+    is_binary = name.endswith(".pb")
+    (folder / name).write_bytes(graph.SerializeToString() if is_binary else str(graph).encode())
+    return command(folder, "compat", name)
 
 
 def on_packages(folder: Path, count: int) -> Job:
@@ -75,9 +84,11 @@ def measure() -> None:
     print("\n| Work | Size | Time | At ten times the size |\n| --- | --- | --- | --- |")
     for name, unit, size, prepare in [
         ("`compat` on code", "lines", 4000, on_code("compat", ".")),
+        ("`compat` on one module of many branches", "lines", 4000, on_one_module),
         ("`diff --scan`", "lines", 4000, on_code("diff", "2.16", "2.22", "--scan", ".")),
         ("`list --used-by`", "lines", 4000, on_code("list", "--release=2.22", "--used-by", ".")),
-        ("`compat` on a binary graph", "nodes", 10_000, on_a_model),
+        ("`compat` on a binary graph", "nodes", 10_000, partial(on_a_model, "graph.pb")),
+        ("`compat` on a text graph", "nodes", 10_000, partial(on_a_model, "graph.pbtxt")),
         ("`check`, nothing changed", "package", 1, on_packages),
         ("`Pipeline`: read, edit the first stage, write", "stages", 1000, on_a_pipeline),
     ]:
