@@ -21,7 +21,8 @@ def header_comments(file: Path | None) -> str:
     text = decode(read_limited(file), file) if file else ""
     if len(text) > _LONGEST:
         raise OpgenError(f"{file} is longer than the limit of {_LONGEST:,} characters. Shorten it.")
-    lines = [printable(line.expandtabs().rstrip()) for line in text.rstrip().split("\n")]
+    text = re.sub(r"[^\S\n]", " ", text.rstrip().expandtabs())  # Pasted text has no-break spaces.
+    lines = [printable(line.rstrip()) for line in text.split("\n")]
     while lines and not lines[0]:
         del lines[0]
     for line in lines[:2]:

@@ -72,6 +72,7 @@ def test_pre_commit_runs_formatters_and_the_hook_with_a_config(cli, tmp_path):
         "Copyright © Example\n\nSPDX-License-Identifier: MIT\n".encode(),
         "\ufeff\r\nCopyright © Example \r\n\r\nSPDX-License-Identifier: MIT\r\n\r\n".encode(),
         "# Copyright © Example\r#\r# SPDX-License-Identifier: MIT".encode(),
+        "Copyright\u00a0©\u3000Example\n\nSPDX-License-Identifier: MIT".encode(),
     ],
 )
 def test_a_header_starts_every_python_file(cli, saved):
