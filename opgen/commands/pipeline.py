@@ -48,12 +48,9 @@ def plan_update(settings: Settings, folder: Folder) -> Outcome:
         formatter.add(comparison.changed(runtime_files(header)))
         registry = _supported_registry(settings)
         ops = described(selected(registry, settings), registry, settings)
-        package, has_prose = model_package(ops, registry, settings.out), any(
-            map(prose.has_prose, ops)
-        )
-        formatter.add(
-            comparison.changed(renderer.package(package, has_prose=has_prose, header=header))
-        )
+        package = model_package(ops, registry, settings.out)
+        files = renderer.package(package, has_prose=any(map(prose.has_prose, ops)), header=header)
+        formatter.add(comparison.changed(files))
         snapshot = _SNAPSHOT_HEADER + to_text(prose.without_prose(ops))
         formatter.add(comparison.changed([(SNAPSHOT, snapshot)]))
         formatted = formatter.results()

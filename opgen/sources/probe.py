@@ -5,8 +5,8 @@ It is run as a script by the Python whose TensorFlow is read, so it uses only th
     python probe.py OUT locate
     python probe.py OUT read native|imported [LIBRARY...]
 
-It writes JSON to the file OUT, as TensorFlow and libraries print what they like. The functions that
-locate TensorFlow or read its wrappers' source run nothing of it, so opgen's own process calls them too.
+It writes JSON to the file OUT, as TensorFlow and libraries print what they like. The functions
+that locate TensorFlow or read its wrappers' source run nothing of it, so opgen itself calls them.
 """
 
 import sys

@@ -10,6 +10,7 @@ import sys
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 from specs import attr, dataset, project
 from support import OPGEN, run, tree, write
@@ -99,6 +100,17 @@ def test_a_kill_during_formatting_leaves_no_worker_holding_the_lock(cli):
         process.kill()
         process.stderr.read()  # Returns when the last process that shares the pipe has gone.
     cli("generate")
+
+
+@pytest.mark.skipif(os.cpu_count() == 1, reason="one core gets no workers")
+def test_a_killed_worker_is_a_clear_error(cli):
+    project(*(dataset(f"N{n}Dataset") for n in range(200)))
+    with psutil.Popen([*OPGEN, "generate"], stderr=subprocess.PIPE, text=True) as process:
+        assert process.stderr.readline().startswith("Formatting")
+        process.children(recursive=True)[-1].kill()
+        assert "running black was killed" in process.stderr.read()
+        assert process.wait() == 2
+    assert not Path("pkg").exists()
 
 
 def test_an_error_at_any_rename_leaves_the_old_package(cli, trees, monkeypatch):

@@ -80,7 +80,7 @@ class Api:
             for word, ref in table.items():
                 if ref.op in self.watched:
                     self._guesses[word] |= {replace(ref, is_certain=False, is_guess=True)}
-        self._odd_guesses = {
+        self._guesses_but_plain_words = {
             word: refs
             for word, refs in self._guesses.items()
             if not (word.isalpha() and word.islower())
@@ -104,7 +104,7 @@ class Api:
         """A plain word, such as `split`, counts only in a module that names the API itself."""
         if raw.NAMESPACE.search(code) or any(name in code for name in self.packages):
             return self._guesses
-        return self._odd_guesses
+        return self._guesses_but_plain_words
 
     def door(self, name: str, path: str = "") -> Ref | None:
         """The package or raw namespace that has this name, within the module at `path`."""
