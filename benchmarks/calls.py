@@ -474,7 +474,7 @@ def pipelines() -> Iterator[Row]:
             data = source.take(size)
             for how, method in (("A loop", "__iter__"), ("A NumPy loop", "as_numpy_iterator")):
                 ours_, peer_ = (iterating(getattr(d, method)) for d in (to_dataset(data), data))
-                rounds = 3 if size > 2_000 else 9
+                rounds = (9 if size > 2_000 else 31) if goal else 3
                 yield Row(f"{how}, {size:,} elements, {label}", ours_, peer_, goal, size, rounds)
 
 

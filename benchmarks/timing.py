@@ -58,7 +58,8 @@ def measure_fresh(name: str, script: str, packages: Path, goal: float) -> None:
         command = [sys.executable, str(Path(__file__).with_name(script)), side]
         return float(subprocess.run(command, env=env, capture_output=True, check=True).stdout)
 
-    times = [(timed("ours"), timed("peer")) for _ in range(3)]
+    # TensorFlow's own start varies by a factor of two.
+    times = [(timed("ours"), timed("peer")) for _ in range(11)]
     ours, peer = map(statistics.median, zip(*times, strict=True))
     report(name, ours, peer, goal, peer / ours)
 
