@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +12,7 @@ from ..base.config import Selection, Settings
 from ..base.errors import OpgenError
 from ..package.manifest import MANIFEST, SNAPSHOT, read_manifest
 from ..sources.registry import Registry, file_registry, load_registry, release_registry
-from ..sources.releases import minor, releases
+from ..sources.releases import NAME, release_like
 from ..sources.schema import OpDef
 from ..sources.selection import check_patterns, matching
 from ..upgrades.changes import compare_ops
@@ -76,7 +75,7 @@ def diff(
 
 
 def _read(path: Path) -> Registry:
-    if re.fullmatch(r"\d+\.\d+(\.\d+)?", str(path)) and not path.exists():
+    if NAME.fullmatch(str(path)) and not path.exists():
         return release_registry(str(path))
     if not path.is_dir():
         return file_registry(path)
@@ -93,12 +92,8 @@ def _read(path: Path) -> Registry:
 def _whole(side: Registry, custom: Sequence[OpDef]) -> Target:
     """All the ops that code may use there. A package has only some of its release's."""
     ops = {op.name: op for op in (*custom, *side.ops)}
-    if side.graph_version is None and side.version:
-        for release in releases():
-            if minor(release.version) == minor(side.version):
-                return Target(
-                    {op.name: op for op in release.ops()} | ops, release.graph_def_version
-                )
+    if side.graph_version is None and side.version and (release := release_like(side.version)):
+        return Target({op.name: op for op in release.ops()} | ops, release.graph_def_version)
     return Target(ops, side.graph_version)
 
 

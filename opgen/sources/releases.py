@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .schema import OpDef
 
 FOLDER = Path(__file__).with_name("registries")
+NAME = re.compile(r"\d+\.\d+(\.\d+)?")  # As users write a release.
 OLDEST = (2, 16)  # Of the releases that the runtime supports.
 
 
@@ -55,13 +56,15 @@ def newest_graph_version() -> int:
     return releases()[-1].graph_def_version
 
 
+def release_like(version: str) -> Release | None:
+    """The registry for a version's minor release, such as 2.18. Patch releases share it."""
+    return next((each for each in releases() if minor(each.version) == minor(version)), None)
+
+
 def find_release(name: str) -> Release:
-    """The registry for a minor release, such as 2.18. Patch releases share it."""
-    known = releases()
-    for release in known if re.fullmatch(r"\d+\.\d+(\.\d+)?", name) else ():
-        if minor(release.version) == minor(name):
-            return release
-    first, last = known[0].name, known[-1].name
+    if NAME.fullmatch(name) and (release := release_like(name)):
+        return release
+    first, last = releases()[0].name, releases()[-1].name
     raise OpgenError(
         f"opgen has no registry for the release {name!r}, only for {first} to {last}. Install "
         "that TensorFlow, or upgrade opgen."
