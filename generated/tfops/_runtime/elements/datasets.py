@@ -56,17 +56,12 @@ def to_dataset(handle: DatasetLike, element_spec: Any = None) -> tf.data.Dataset
 
     `element_spec` gives the structure where it is not known, or regroups the same components.
     """
-    return _to_dataset(handle, element_spec)
-
-
-def _to_dataset(handle: Any, element_spec: Any) -> tf.data.Dataset[Any]:
-    given = handle
-    if isinstance(handle, _tf.data.Dataset):
-        handle = _tf.data.experimental.to_variant(handle)
-    handle = _handle(handle, "to_dataset")
-    tag = find_tag(handle)
-    if handle.dtype != _tf.variant or (tag and tag.kind != DATASET):
-        got = tag.kind if tag else describe(handle)
+    given: Any = handle
+    is_dataset = isinstance(given, _tf.data.Dataset)
+    tensor = _handle(_tf.data.experimental.to_variant(given) if is_dataset else given, "to_dataset")
+    tag = find_tag(tensor)
+    if tensor.dtype != _tf.variant or (tag and tag.kind != DATASET):
+        got = tag.kind if tag else describe(tensor)
         raise TypeError(f"to_dataset: expected a dataset, got {got}")
     if element_spec is None:
         element = _element(given, "to_dataset")
@@ -80,15 +75,15 @@ def _to_dataset(handle: Any, element_spec: Any) -> tf.data.Dataset[Any]:
             raise TypeError(
                 f"to_dataset: expected an element_spec like {known}, got {element_spec}"
             )
-    outside = isinstance(handle, SymbolicTensor) and graph_being_built() is None
-    with handle.graph.as_default() if outside else nullcontext():
-        options = fold(handle, _options, input_datasets)
-        if tag or not isinstance(given, _tf.data.Dataset):  # What tf.data made is not fragile.
-            handle = shielded(handle, Tag(DATASET, element))
-        dataset = dataset_from(handle, element_spec)
+    outside = isinstance(tensor, SymbolicTensor) and graph_being_built() is None
+    with tensor.graph.as_default() if outside else nullcontext():
+        options = fold(tensor, _options, input_datasets)
+        if tag or not is_dataset:  # What tf.data made is not fragile.
+            tensor = shielded(tensor, Tag(DATASET, element))
+        dataset = dataset_from(tensor, element_spec)
     if options.ListFields():
         state_options(dataset, options)
-    if given is not handle:
+    if given is not tensor:
         # What was given keeps the dataset's functions alive.
         dataset._opgen_source = given
     result: tf.data.Dataset[Any] = dataset
